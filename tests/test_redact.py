@@ -12,7 +12,7 @@ HEX = "0a1b2c3d4e5f6789" * 4
 UUID = "123e4567-e89b-42d3-a456-426614174000"
 AWS_ID = "AK" + "IA" + MIXED[:16].upper()
 PREFIXES = "sk-ant-api03- sk-proj- sk- ghp_ gho_ github_pat_ glpat- AIza GOCSPX- ya29. xoxb-123- sk_live_ rk_test_"
-PREFIXES += " whsec_ npm_ pypi-AgE hf_ lin_api_ ntn_ secret_ gsk_ xai- dop_v1_ dckr_pat_ hvs. tskey-auth-"
+PREFIXES += " whsec_ npm_ pypi-AgE hf_ lin_api_ ntn_ gsk_ xai- dop_v1_ dckr_pat_ hvs. tskey-auth-"
 TOKENS = [
     *(prefix + MIXED[:40] for prefix in PREFIXES.split()),
     AWS_ID,
@@ -65,6 +65,7 @@ SECRETS_IN_CONTEXT = {
         "tool --password §",
     ],
     "Tr0ub4dor" + "&3": ["my password is §, keep it", "PASSWORD=§ && run"],
+    "open" + ".sesame": ["DB_PASSWORD=§"],
     "p@ss" + ":w0rd": ["mysql://me:§@db/app"],
     "correct horse" + " battery staple": ['passphrase = "§"'],
     MIXED[:40]: [
@@ -75,6 +76,7 @@ SECRETS_IN_CONTEXT = {
         "X-Api-Key: §",
         "aws_secret_access_key = §",
         "MAPS_KEY=§",
+        "for Notion, secret_§",
         "https://§@git.example/a.git",
         "https://a.example/b?sv=1&sig=§",
         "https://hooks.slack" + ".com/services/§",
@@ -120,6 +122,7 @@ HARMLESS = [
     'password = os.environ["DB_PASSWORD"]',
     "token = get_token()",
     "token = self.oauth2.token",
+    "client_secret: env.AUTH0_CLIENT_SECRET",
     "password: str",
     "token: token",
     "login(password=password, token=access_token)",

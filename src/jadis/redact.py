@@ -50,7 +50,10 @@ _REFERENCE = r"""(?x)
   | (?:pk_(?:live|test)|pi|ch|cus|toolu|msg|req)_[A-Za-z0-9]+$  # public ids
 """
 _PLACEHOLDER = r"(?i)redacted|\.\.\.|…|x{4}|\*{3}|^[\W_x]+$|(?:^|[-_])(?:your|votre|placeholder)|[-_]here$"
-_CODE = r"[*&!]?[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*[(\[<{].*|[*&]?[A-Za-z_]+(?:(?:\??\.|::)[A-Za-z_]+\d?)+!?"
+_CODE = r"""(?x)
+    [*&!]?[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*[(\[<{].*  # a call, an index or a generic type
+  | [*&]?[A-Za-z_]+(?:(?:\??\.|::)(?:[A-Za-z_]+\d?|[A-Z][A-Z\d]*+_\w+))+!?  # an attribute
+"""
 _NAMES_A_SECRET = r"(?i)pass|pwd|secret|token|key|credential"
 _KEYWORD = (
     r"(?i)true|false|yes|no|on|off|none|null|nil|undefined|empty|unset|required|optional|hidden|hashed|missing|invalid"
@@ -112,13 +115,14 @@ def _user_password(match: re.Match[str]) -> bool:
 def _assigned(match: re.Match[str]) -> bool:
     """The surer the syntax is that the value is data, the less the value has to look like a secret."""
     value, name = _value(match), match["name"]
-    if not _is_literal(value) or (match["bare"] and _compiled(_CODE).fullmatch(value)):
+    is_argument = match.string.startswith((",", ")"), match.end())
+    is_environment = name.isupper() and match["sign"] == "=" and not is_argument and "(" not in value
+    if not _is_literal(value) or (match["bare"] and not is_environment and _compiled(_CODE).fullmatch(value)):
         return False
     if name.lower() in ("key", "auth") and not _qualifier(match).endswith(_CREDENTIAL_KEYS):
         return _is_service_key(match)
     is_password = name.lower().startswith(("pass", "pwd", "mdp"))
-    is_argument = match.string.startswith((",", ")"), match.end())
-    if name.isupper() and match["sign"] == "=" and not is_argument:  # an environment variable
+    if is_environment:
         return is_password or (len(value) >= 6 and not value.isdecimal())
     if re.search(_NAMES_A_SECRET, value) and re.fullmatch(r"[-A-Za-z_. ]+[:?]?", value):
         return not match["bare"] and value.isalpha() and value.islower()  # else a label or a variable: "access_token"
