@@ -1,3 +1,22 @@
-"""One local memory for coding agents."""
+"""One local memory for coding agents. Start with `Memory`."""
 
 __version__ = "0.1.0"
+
+# Every hook call runs this file, so it imports nothing until asked: not even `typing`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jadis.errors import JadisError, NotFoundError, UsageError
+    from jadis.memory import Memory
+    from jadis.search.results import Result
+    from jadis.work import Reporter
+
+__all__ = ["JadisError", "Memory", "NotFoundError", "Reporter", "Result", "UsageError"]
+_MODULES = {"Memory": "memory", "Result": "search.results", "Reporter": "work"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'jadis' has no attribute {name!r}")
+    from importlib import import_module
+
+    return getattr(import_module(f"jadis.{_MODULES.get(name, 'errors')}"), name)

@@ -11,3 +11,7 @@ class UsageError(JadisError):
     """The call itself is wrong."""
 
     exit_code = 2
+
+
+class NotFoundError(JadisError):
+    """The note or session that was named is not in the memory."""

@@ -1,0 +1,95 @@
+"""Tell what people and subagents wrote from all that Claude Code wraps around it."""
+
+import re
+
+# Commands that work the client itself. With no argument they say nothing of the session.
+_HOUSEKEEPING = frozenset(
+    """agents branch clear compact config context cost doctor effort exit export fast fork help hooks ide login logout
+    mcp memory model permissions plugin plugins quit release-notes reload-plugins rename resume rewind skills stats
+    status statusline tasks terminal-setup theme todos upgrade usage vim""".split()
+)
+_INJECTED = (
+    "system-reminder ide_selection ide_opened_file ide_diagnostics local-command-stdout local-command-stderr "
+    "local-command-caveat bash-stdout bash-stderr user-prompt-submit-hook session-start-hook post-tool-use-hook "
+    "task-notification bash-notification agent-notification teammate-message"
+).split()
+_OPENING = re.compile(f"<({'|'.join(_INJECTED)})(?: [^<>]*)?>")
+_NOT_TYPED = ("[Request interrupted by user", "Caveat: The messages below were generated", "Stop hook feedback:")
+_REJECTED = ("The user doesn't want to", "[Request interrupted by user", "Permission for this tool use was denied")
+_NOT_RUN = re.compile(
+    r"<tool_use_error>|Permission (?:for this|to use)|Claude requested permissions|PreToolUse:"
+    r"|This (?:Bash )?command (?:requires approval|contains multiple operations)"
+)
+
+
+def inside(tag: str, text: str) -> str:
+    start, end = text.find(f"<{tag}>"), text.rfind(f"</{tag}>")
+    return text[start + len(tag) + 2 : end].strip() if 0 <= start < end else ""
+
+
+def without_injections(text: str) -> str:
+    kept, at = [], 0
+    unclosed = set()
+    for opening in _OPENING.finditer(text) if "<" in text else ():
+        tag = opening[1]
+        if opening.start() < at or tag in unclosed or text[opening.start() - 1 : opening.start()] == "`":
+            continue
+        if (end := text.find(f"</{tag}>", opening.end())) < 0:
+            unclosed.add(tag)
+            continue
+        kept.append(text[at : opening.start()])
+        at = end + len(tag) + 3
+    return "".join([*kept, text[at:]]).strip()
+
+
+def typed(text: str) -> str:
+    """What the person typed in a piece of a user record."""
+    text = without_injections(text)
+    if text.startswith("<command-"):
+        name, arguments = inside("command-name", text).lstrip("/"), inside("command-args", text)
+        return f"/{name} {arguments}" if arguments or (name and name not in _HOUSEKEEPING) else ""
+    if text.startswith("<user-memory-input>"):
+        return inside("user-memory-input", text)
+    return "" if text.startswith(_NOT_TYPED) or (text[:1] == "/" and text[1:] in _HOUSEKEEPING) else text
+
+
+def was_not_run(error: str) -> bool:
+    return error.startswith(_REJECTED) or bool(_NOT_RUN.match(error))
+
+
+def rejection_reason(error: str) -> str:
+    if not error.startswith(_REJECTED):
+        return ""
+    reason = re.split(r"the user said:|following reason for the rejection:", error, maxsplit=1)[1:]
+    return without_injections("".join(reason)).partition("\n\nNote: The user's next message")[0]
+
+
+def answers(result: object, output: str) -> str:
+    """The person's answers to `AskUserQuestion`, each under its question."""
+    details = result if isinstance(result, dict) else {}
+    pairs = details.get("answers")
+    if not isinstance(pairs, dict):
+        pairs = dict(re.findall(r'"([^"]{1,2000})"="(.{0,5000}?)"(?=, "|\. You can|\.?$)', output, re.S))
+    remarks = details.get("annotations")
+    lines = []
+    for question, answer in pairs.items():
+        remark = remarks.get(question) if isinstance(remarks, dict) else None
+        chosen = ", ".join(map(str, answer)) if isinstance(answer, list) else str(answer)
+        lines += [f"> {question}", chosen, str(remark.get("notes") or "") if isinstance(remark, dict) else ""]
+    return "\n\n".join(filter(None, lines))
+
+
+def summary(text: str) -> str:
+    """A compaction summary, without the model's working or the instructions around it."""
+    text = without_injections(text)
+    if text.startswith("This session is being continued"):
+        text = text.partition("\n")[2] or text
+    if heading := re.search(r"(?m)^(?:Summary:|<summary>)", text):
+        text = text[heading.end() :]
+    ending = r"\n(?:</summary>|If you need specific details from before|(?:Please c|C)ontinue the conversation from wh)"
+    return re.split(ending, text, maxsplit=1)[0]
+
+
+def conclusion(output: str) -> str:
+    """A subagent's answer, without the figures that follow it."""
+    return re.split(r"(?m)^(?:agentId: \w+ \(|<usage>)", without_injections(output), maxsplit=1)[0].strip()

@@ -1,0 +1,267 @@
+"""Read a Claude Code log, of any version, in the order of its lines.
+
+The records form a tree, but following one branch would lose rewound turns and parallel results.
+"""
+
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+from jadis.agents.claude_code import logs, markup
+from jadis.agents.records import Record, parse_time, read_records, table_at, text_at, text_of
+from jadis.config import Config
+from jadis.sessions.model import Role, Session
+from jadis.sessions.transcript import Transcript
+
+_EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+_READERS = ("Read", "NotebookRead")
+_TITLES = {"custom-title": "customTitle", "ai-title": "aiTitle", "summary": "summary"}  # the first is preferred
+_SILENT_REPLIES = ("No response requested.", "(no content)")
+
+
+def read_log(path: str, config: Config) -> list[Session]:
+    reader = _Reader(Path(path), Transcript())
+    if logs.is_subagent(reader.path):
+        return reader.read_orphan()
+    for record in read_records(path):
+        reader.take(record)
+    return [reader.finish(reader.path.stem)]
+
+
+class _Reader:
+    def __init__(self, path: Path, transcript: Transcript) -> None:
+        self.path = path
+        self.transcript = transcript
+        self.time = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        self.cwd = self.branch = self.entrypoint = ""
+        self.titles: dict[str, str] = {}
+        self.summaries: dict[str, str] = {}
+        self.calls: dict[str, tuple[str, Record]] = {}
+        self.early_results: dict[str, tuple[Record, object]] = {}
+        self.background: dict[str, str] = {}
+        self.subagent_tasks: dict[str, str] = {}
+        self.queue: list[str] = []
+        self.absorbed: list[str] = []
+        self.delivered: list[str] = []
+
+    def finish(self, session_id: str) -> Session:
+        self._say_absorbed()
+        title = next((self.titles[kind] for kind in _TITLES if self.titles.get(kind)), "")
+        line = self.transcript.line
+        return Session(
+            agent=logs.AGENT,
+            id=session_id,
+            entries=self.transcript.entries,
+            cwd=line(self.cwd, 1000),
+            branch=line(self.branch),
+            title=line(title, 120),
+            scripted=self.entrypoint.startswith("sdk"),
+        )
+
+    def take(self, record: Record) -> None:
+        kind = record.get("type")
+        if kind in ("user", "assistant"):
+            self._note_context(record)
+            if record.get("isSidechain"):
+                self._subagent_record(record)
+            elif kind == "assistant":
+                self._assistant(record)
+            else:
+                self._user(record)
+        elif kind == "attachment" and text_at(record, "attachment", "type") == "queued_command":
+            self._note_context(record)
+            self._queued_prompt(record["attachment"])
+        elif kind == "queue-operation":
+            self._queue_operation(record)
+        elif kind == "system" and record.get("subtype") == "local_command":
+            self._note_context(record)
+            self._prompt(text_at(record, "uuid"), [text_at(record, "content")])
+        elif kind == "summary":  # it may be the title of another session
+            self.summaries[text_at(record, "leafUuid")] = text_at(record, "summary")
+        elif isinstance(kind, str) and kind in _TITLES:
+            self.titles[kind] = text_at(record, _TITLES[kind])
+
+    def _note_context(self, record: Record) -> None:
+        self.time = parse_time(record.get("timestamp")) or self.time
+        if not self.cwd:
+            self.cwd = text_at(record, "cwd")
+        if not record.get("isSidechain"):
+            self.branch = text_at(record, "gitBranch") or self.branch
+            self.entrypoint = text_at(record, "entrypoint") or self.entrypoint
+        if self.summaries and (title := self.summaries.get(text_at(record, "uuid"))):
+            self.titles["summary"] = title
+
+    # The person
+
+    def _user(self, record: Record) -> None:
+        blocks = _blocks(record)
+        texts = []
+        for block in blocks:
+            if (kind := block.get("type")) == "tool_result":
+                self._result(block, record.get("toolUseResult"), "assistant")
+            elif kind in ("text", "image", "document"):
+                texts.append(text_at(block, "text") if kind == "text" else f"({kind})")
+        if not texts:
+            return
+        source = text_at(record, "uuid") or text_at(record, "timestamp")
+        if record.get("isCompactSummary"):
+            self.transcript.said("summary", source, self.time, markup.summary("\n".join(texts)))
+        elif texts[0].lstrip().startswith("<task-notification>"):
+            self._notification("\n".join(texts))
+        elif not record.get("isMeta") and text_at(record, "origin", "kind") in ("", "human"):
+            self._prompt(source, texts)
+
+    def _prompt(self, source: str, texts: list[str]) -> None:
+        if texts[0].startswith("<bash-input>"):
+            self.transcript.ran(source, self.time, markup.inside("bash-input", texts[0]), "person")
+        elif text := "\n\n".join(filter(None, map(markup.typed, texts))):
+            if text in self.absorbed:
+                self.absorbed.remove(text)
+            self._say_absorbed()
+            self.transcript.said("person", source, self.time, text)
+
+    def _queue_operation(self, record: Record) -> None:
+        """A prompt typed while a tool runs is `removed` from the queue when read. Old logs have it nowhere else."""
+        operation, content = record.get("operation"), text_of(record.get("content"))
+        if operation == "enqueue":
+            self.queue.append(content)
+        elif operation == "popAll":
+            self.queue.clear()
+        elif operation in ("remove", "dequeue") and self.queue:
+            content = self.queue.pop(self.queue.index(content) if content in self.queue else 0)
+            if operation == "dequeue":
+                return
+            self.time = parse_time(record.get("timestamp")) or self.time
+            if content.startswith("<task-notification>"):
+                self._notification(content)
+            elif (text := markup.typed(content)) in self.delivered:
+                self.delivered.remove(text)
+            elif text:
+                self.absorbed.append(text)
+
+    def _queued_prompt(self, attachment: Record) -> None:
+        content = text_of(attachment.get("prompt"))
+        if content.startswith("<task-notification>"):
+            self._notification(content)
+        elif text_at(attachment, "origin", "kind") in ("", "human") and not attachment.get("isMeta"):
+            if (text := markup.typed(content)) not in self.absorbed:
+                self.absorbed.append(text)
+                self.delivered.append(text)
+
+    def _say_absorbed(self) -> None:
+        """Said just before the next message, and keyed by the one before: forks copy only one of its two records."""
+        for text in self.absorbed:
+            spoken = (entry.key for entry in reversed(self.transcript.entries) if entry.role == "person")
+            self.transcript.said("person", next(spoken, self.path.stem), self.time, text)
+        self.absorbed.clear()
+
+    # The assistant and its tools
+
+    def _assistant(self, record: Record) -> None:
+        self._say_absorbed()
+        if record.get("isApiErrorMessage"):
+            return
+        for block in _blocks(record):
+            if (kind := block.get("type")) == "tool_use":
+                self._call(block, "assistant")
+            elif kind == "text" and (text := text_at(block, "text")) not in _SILENT_REPLIES:
+                source = text_at(record, "uuid") or text_at(record, "timestamp")
+                self.transcript.said("assistant", source, self.time, text)
+
+    def _call(self, block: Record, role: Role) -> None:
+        call, tool, arguments = text_at(block, "id"), text_at(block, "name"), table_at(block, "input")
+        self.calls[call] = tool, arguments
+        if role == "assistant" and tool in ("Bash", "PowerShell"):
+            self.transcript.ran(call, self.time, text_at(arguments, "command"))
+        elif role == "assistant" and tool == "ExitPlanMode":
+            self.transcript.said(role, call, self.time, text_at(arguments, "plan"))
+        if call in self.early_results:
+            self._result(*self.early_results.pop(call), role)
+
+    def _result(self, block: Record, details: object, role: Role) -> None:
+        call = text_at(block, "tool_use_id")
+        if call not in self.calls:
+            self.early_results[call] = block, details
+            return
+        tool, arguments = self.calls.pop(call)
+        if block.get("is_error"):
+            self._error(call, text_of(block.get("content")))
+        elif tool in _EDITORS or (tool in _READERS and role == "assistant"):
+            path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
+            self.transcript.touched("changed" if tool in _EDITORS else "read", call, self.time, path, role)
+        elif tool == "AskUserQuestion":
+            self.transcript.said("person", call, self.time, markup.answers(details, text_of(block.get("content"))))
+        elif tool in ("Task", "Agent") and role == "assistant":
+            self._subagent_answer(text_at(arguments, "description"), text_of(block.get("content")), details)
+        elif tool == "TaskOutput":
+            self._task_output(table_at(details, "task"))
+        elif task := text_at(details, "backgroundTaskId"):
+            self.background[task] = call
+
+    def _error(self, call: str, output: str) -> None:
+        if markup.was_not_run(output):
+            self.transcript.withdraw(call)
+            self.transcript.said("person", call, self.time, markup.rejection_reason(output))
+        else:
+            output = markup.without_injections(output)
+            self.transcript.failed(call, self.time, re.sub(r"\AExit code \d+\n(?=\s*\S)", "", output))
+
+    def _notification(self, text: str) -> None:
+        task, summary = markup.inside("task-id", text), markup.inside("summary", text)
+        if task in self.background:
+            if markup.inside("status", text) == "failed":
+                self.transcript.failed(self.background[task], self.time, summary.rpartition('" ')[2])
+        elif not summary.startswith("Dynamic workflow"):  # whose result is a dump of JSON
+            self.subagent_tasks.setdefault(task, "".join(re.findall(r'"(.*)"', summary)))
+            self._conclude(task, markup.inside("result", text))
+
+    # Subagents
+
+    def _subagent_answer(self, task: str, output: str, details: object) -> None:
+        agent_id = text_at(details, "agentId") or "".join(re.findall(r"(?m)^agentId: (\w+)", output)[:1])
+        self.subagent_tasks[agent_id] = task
+        if not output.startswith(("Async agent launched", "Spawned successfully")):
+            self._conclude(agent_id, output)
+
+    def _task_output(self, task: Record) -> None:
+        if task.get("status") == "completed" and (agent_id := text_at(task, "task_id")) in self.subagent_tasks:
+            self._conclude(agent_id, text_at(task, "result") or text_at(task, "output"))
+
+    def _conclude(self, agent_id: str, output: str) -> None:
+        """What a subagent concluded, followed by the files that it changed."""
+        if not (text := markup.conclusion(output)):
+            return
+        source = agent_id or self.time.isoformat()
+        self.transcript.said("subagent", source, self.time, text, self.subagent_tasks.get(agent_id, ""))
+        if log := logs.subagent_log(self.path, agent_id):
+            for record in read_records(str(log)):
+                self._subagent_record(record)
+
+    def _subagent_record(self, record: Record) -> None:
+        for block in _blocks(record):
+            if block.get("type") == "tool_use":
+                self._call(block, "subagent")
+            elif block.get("type") == "tool_result":
+                self._result(block, record.get("toolUseResult"), "subagent")
+
+    def read_orphan(self) -> list[Session]:
+        """A subagent's log, if its session's own is gone."""
+        session_id = answer = ""
+        for number, record in enumerate(read_records(str(self.path))):
+            session_id = session_id or text_at(record, "sessionId")
+            text = text_of(table_at(record, "message").get("content"))
+            if not number and (
+                text == "Warmup" or record.get("type") != "user" or self.path.with_name(f"{session_id}.jsonl").exists()
+            ):
+                return []
+            self._note_context(record)
+            answer = text if record.get("type") == "assistant" else answer
+        self.transcript.said("subagent", self.path.stem.removeprefix("agent-"), self.time, answer)
+        return [self.finish(session_id)._replace(is_fragment=True)] if session_id else []
+
+
+def _blocks(record: Record) -> list[Record]:
+    content = table_at(record, "message").get("content")
+    if isinstance(content, list):
+        return [block for block in content if isinstance(block, dict)]
+    return [{"type": "text", "text": content}]

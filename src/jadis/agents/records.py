@@ -1,0 +1,58 @@
+"""Read JSON Lines logs, which may be huge, half written or of a format that has changed."""
+
+import json
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+import orjson
+
+Record = dict[str, Any]
+
+
+def read_records(path: str) -> Iterator[Record]:
+    with open(path, "rb", buffering=1 << 20) as lines:
+        for line in lines:
+            try:
+                record = orjson.loads(line)
+            except orjson.JSONDecodeError:
+                record = _parse_leniently(line)
+            if isinstance(record, dict):
+                yield record
+
+
+def _parse_leniently(line: bytes) -> object:
+    """For what orjson refuses: half an emoji, a stray byte, a byte-order mark. A half-written line gives None."""
+    try:
+        return json.loads(line.decode(errors="replace").strip("\ufeff\0"), strict=False)
+    except (ValueError, RecursionError):
+        return None
+
+
+def text_at(record: object, *keys: str) -> str:
+    """The text under these nested keys, or none if the record has another shape."""
+    for key in keys:
+        record = record.get(key) if isinstance(record, dict) else None
+    return record if isinstance(record, str) else ""
+
+
+def table_at(record: object, key: str) -> Record:
+    value = record.get(key) if isinstance(record, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def text_of(content: object) -> str:
+    """The text of content that is a string or a list of blocks."""
+    if isinstance(content, list):
+        return "\n".join(filter(None, (text_at(block, "text") for block in content)))
+    return content if isinstance(content, str) else ""
+
+
+def parse_time(value: object) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(value)  # type: ignore[arg-type]
+    except (ValueError, TypeError):
+        return None
+    if not 1970 < time.year < 9999:
+        return None
+    return time if time.tzinfo else time.astimezone()

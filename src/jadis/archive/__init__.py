@@ -1,0 +1,1 @@
+"""Logs to notes. Nothing else writes to the archive."""

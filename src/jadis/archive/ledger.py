@@ -1,0 +1,128 @@
+"""What has been archived, and where.
+
+The notes say nearly all of this themselves, and a lost ledger is made again from them. It spares reading them, and
+remembers the notes that the user deleted.
+"""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from jadis.config import DEFAULT_MASK, Config
+from jadis.files import make_private_folder, read_text, stamp_of
+from jadis.notes.properties import read_properties
+from jadis.notes.scan import scan
+from jadis.sessions.note import SessionNote
+
+_VERSION = 1
+_SCHEMA = f"""
+CREATE TABLE archive (folder TEXT);
+CREATE TABLE logs (path BLOB PRIMARY KEY, stamp INTEGER) WITHOUT ROWID;
+CREATE TABLE files (path BLOB PRIMARY KEY, stamp INTEGER, session TEXT, machine TEXT) WITHOUT ROWID;
+CREATE INDEX files_by_session ON files (session);
+CREATE TABLE sessions (session TEXT PRIMARY KEY, last_key TEXT) WITHOUT ROWID;
+CREATE TABLE turns (key TEXT PRIMARY KEY, session TEXT) WITHOUT ROWID;
+PRAGMA user_version = {_VERSION};
+"""
+
+
+def session_name(agent: str, session_id: str) -> str:
+    return f"{agent}/{session_id}"
+
+
+class Ledger:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._searched_everywhere = False
+        self._db = self._open(config.places.state / "archive.sqlite")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def commit(self) -> None:
+        self._db.commit()
+
+    def _open(self, path: Path) -> sqlite3.Connection:
+        make_private_folder(path.parent)
+        folder = self._config.sessions_folder
+        db = sqlite3.connect(path)
+        with suppress(sqlite3.DatabaseError):
+            known = db.execute("SELECT folder, user_version FROM archive, pragma_user_version").fetchone()
+            if known == (str(folder), _VERSION) and folder.is_dir():
+                return db
+        db.close()
+        path.unlink(missing_ok=True)
+        db = sqlite3.connect(path)
+        db.executescript(f"BEGIN; {_SCHEMA}")
+        db.execute("INSERT INTO archive VALUES (?)", (str(folder),))
+        return db
+
+    def log_stamps(self) -> dict[str, int]:
+        return {os.fsdecode(path): stamp for path, stamp in self._db.execute("SELECT path, stamp FROM logs")}
+
+    def set_log(self, path: str, stamp: int) -> None:
+        self._db.execute("REPLACE INTO logs VALUES (?, ?)", (os.fsencode(path), stamp))
+
+    def drop_logs(self, paths: Iterable[str]) -> None:
+        self._db.executemany("DELETE FROM logs WHERE path = ?", ((os.fsencode(path),) for path in paths))
+
+    def note_of(self, session: str, machine: str) -> Path | None:
+        """This machine's note of a session. Of several copies, the one with the plainest name."""
+        rows = self._db.execute("SELECT path FROM files WHERE session = ? AND machine = ?", (session, machine))
+        paths = [path for (name,) in rows if (path := Path(os.fsdecode(name))).is_file()]
+        if not paths and self.last_key(session) is not None and not self._searched_everywhere:
+            self.look_at_notes(everywhere=True)
+            return self.note_of(session, machine)
+        return min(paths, key=lambda path: (len(path.name), path), default=None)
+
+    def last_key(self, session: str) -> str | None:
+        row = self._db.execute("SELECT last_key FROM sessions WHERE session = ?", (session,)).fetchone()
+        return row[0] if row else None
+
+    def owners(self, keys: list[str]) -> dict[str, str]:
+        """The session in whose note each of these turns was first archived."""
+        query = "SELECT key, session FROM turns WHERE key IN (SELECT value FROM json_each(?))"
+        return dict(self._db.execute(query, (json.dumps(keys),)))
+
+    def record(self, path: Path, session: str, machine: str, last_key: str, keys: Iterable[str]) -> None:
+        self._set_file(str(path), stamp_of(path.stat()), session, machine)
+        self._db.execute("REPLACE INTO sessions VALUES (?, ?)", (session, last_key))
+        self._db.executemany("INSERT OR IGNORE INTO turns VALUES (?, ?)", ((key, session) for key in keys))
+
+    def look_at_notes(self, *, everywhere: bool = False) -> None:
+        """Learn of notes that arrived, moved or changed. People also move them out to their own folders."""
+        known = {os.fsdecode(path): stamp for path, stamp in self._db.execute("SELECT path, stamp FROM files")}
+        self._searched_everywhere = everywhere or not known
+        folders = {self._config.sessions_folder}
+        if self._searched_everywhere:
+            folders |= {collection.path for collection in self._config.collections}
+        for folder in folders:
+            for relative, stamp in scan(str(folder), DEFAULT_MASK, warn=lambda _: None).items():
+                if known.get(path := os.path.join(folder, relative)) != stamp:
+                    with suppress(OSError):  # indexing names the files that cannot be read
+                        self._learn(path, stamp)
+
+    def _learn(self, path: str, stamp: int) -> None:
+        text = read_text(path)
+        if "session_id" in text[:20_000] and SessionNote.describes(properties := read_properties(text)):
+            note = SessionNote(text, properties)
+            session = session_name(note["agent"], note["session_id"])
+            self.record(Path(path), session, note["machine"], note.last_key, (span.key for span in note.spans()))
+            return
+        if not text:
+            self._start_again(path)
+        self._set_file(path, stamp, None, None)
+
+    def _start_again(self, path: str) -> None:
+        """A power cut can leave a new file empty. Its session is then archived anew."""
+        row = self._db.execute("SELECT session FROM files WHERE path = ?", (os.fsencode(path),)).fetchone()
+        if row and row[0]:
+            self._db.execute("DELETE FROM turns WHERE session = ?", row)
+            self._db.execute("DELETE FROM sessions WHERE session = ?", row)
+            self._db.execute("DELETE FROM logs")
+
+    def _set_file(self, path: str, stamp: int, session: str | None, machine: str | None) -> None:
+        self._db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", (os.fsencode(path), stamp, session, machine))

@@ -1,0 +1,106 @@
+"""Add to the archive what a session holds that is not yet there."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from jadis.archive.ledger import Ledger, session_name
+from jadis.archive.links import Links
+from jadis.config import Config
+from jadis.errors import JadisError
+from jadis.files import read_text, write_atomically
+from jadis.projects import Project, project_of
+from jadis.sessions.model import Entry, Event, Session, Turn, group_turns, short_id
+from jadis.sessions.note import SessionNote, new_note
+from jadis.text import shorten
+
+
+class NoteWriter:
+    def __init__(self, config: Config, ledger: Ledger) -> None:
+        self._config = config
+        self._ledger = ledger
+        self._links = Links(config)
+        self._machine = config.machine()
+
+    def archive(self, session: Session) -> Literal["new", "updated"] | None:
+        if not session.entries:
+            return None
+        name = session_name(session.agent, session.id)
+        path = self._ledger.note_of(name, self._machine)
+        note = SessionNote(read_text(path)) if path else None
+        if note and note.is_newer_format:
+            raise JadisError(f"{path} was written by a newer jadis. Upgrade to add to it")
+        archived_up_to = (note and note.last_key) or self._ledger.last_key(name) or ""
+        if session.is_fragment and archived_up_to:
+            return None  # its conclusion came with the session's own log
+
+        project = project_of(session.cwd, self._config.places.home)
+        groups, origin = self._unarchived(session, name, archived_up_to)
+        turns = [turn for key, entries in groups if (turn := self._turn(key, entries, project))]
+        last_key = "" if session.is_fragment else session.entries[-1].key
+        times = [entry.time for _, entries in groups for entry in entries]
+        if path and note:
+            if not turns and not note.takes_title(session.title):
+                return None
+            text = note.extended(turns, session.title, max(times, default=None), last_key if turns else archived_up_to)
+        elif turns:
+            path = self._free_path(session, turns[0])
+            about = self._about(session, project, origin)
+            text = new_note(about, session.title or _title_from(turns), turns, max(times), last_key)
+        else:
+            return None
+        write_atomically(path, text, durable=note is not None)
+        self._ledger.record(path, name, self._machine, last_key, (key for key, _ in groups))
+        return "updated" if note else "new"
+
+    def _unarchived(self, session: Session, name: str, up_to: str) -> tuple[list[tuple[str, list[Entry]]], str]:
+        """The entries to add, under their turn's key, and the session that holds those of them that are a replay."""
+        groups = group_turns(session.entries)
+        owners = self._ledger.owners([entries[0].key for entries in groups])
+        pending = [(entries[0].key, entries) for entries in groups]
+        rest = []
+        for at, (key, entries) in enumerate(pending if up_to else ()):
+            keys = [entry.key for entry in entries]
+            if up_to in keys:
+                # Whatever came before is not looked at again, so what the user deleted stays deleted.
+                pending = pending[at + 1 :]
+                rest = [(key, entries[keys.index(up_to) + 1 :])] if owners.get(key, name) == name else []
+                break
+        origins = [owners[key] for key, _ in pending if owners.get(key, name) != name]
+        new = rest + [(key, entries) for key, entries in pending if key not in owners]
+        return new, origins[-1].partition("/")[2] if origins else ""
+
+    def _turn(self, key: str, entries: list[Entry], project: Project) -> Turn | None:
+        parts = [self._placed(entry.content, project) for entry in entries if entry.content]
+        return Turn(key, entries[0].role, entries[0].time, parts, entries[0].label) if parts else None
+
+    def _placed(self, part: str | Event, project: Project) -> str | Event:
+        if isinstance(part, str) or part.verb not in ("read", "changed"):
+            return part
+        link = self._links.target(part.subject) if part.verb == "changed" else ""
+        return Event(part.verb, project.relative(part.subject), link)
+
+    def _about(self, session: Session, project: Project, origin: str) -> dict[str, str]:
+        about = {"project": project.name, "branch": session.branch, "cwd": session.cwd}
+        about |= {"agent": session.agent, "machine": self._machine, "session_id": session.id}
+        optional = {"forked_from": origin, "scripted": "true" * session.scripted}
+        return about | {name: value for name, value in optional.items() if value}
+
+    def _free_path(self, session: Session, first: Turn) -> Path:
+        started = first.time.astimezone()
+        stem = f"{started:%Y-%m-%d-%H%M}-{short_id(session.agent, session.id)}"
+        path = self._config.sessions_folder / f"{started:%Y-%m}" / f"{stem}.md"
+        copy = 1
+        while path.exists() and path.stat().st_size:
+            copy += 1
+            path = path.with_stem(f"{stem}-{copy}")
+        return path
+
+
+def _title_from(turns: list[Turn]) -> str:
+    """The start of the first request. A greeting or a bare command serves only if there is nothing better."""
+    requests = [text for turn in turns if turn.role == "person" and (text := turn.text)][:3]
+    telling = [text for text in requests if len(text[:200].split()) > 2 and not text.startswith("/model ")]
+    text = next(iter(telling or requests or [turn.text for turn in turns if turn.text]), "Untitled session")
+    text = re.sub(r"\AImplement the following plan:\s*#+ (?:Plan: )?(.*)(?s:.*)", r"\1", text[:2000])
+    return shorten(re.sub(r"(?m)\A\(image\)\n|^#+ |\*\*|```\w*", "", text), 80) or "Untitled session"

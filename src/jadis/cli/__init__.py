@@ -1,0 +1,82 @@
+"""The command line: parse, call `Memory`, print."""
+
+import os
+import sys
+from importlib import import_module
+
+from jadis import __version__
+from jadis.cli.parser import Parser
+from jadis.cli.terminal import TerminalReporter, complain, prepare_streams, say
+from jadis.errors import JadisError, UsageError
+
+# Each command's module, and its line in the help. The module has a function of the command's name.
+COMMANDS = {
+    "demo": ("upkeep", "See it work on an invented vault, in a throwaway folder"),
+    "collection": ("collections", "Add, list, remove or rename the folders of notes to search"),
+    "context": ("collections", "Say what a folder holds"),
+    "update": ("upkeep", "Archive new sessions and index what changed"),
+    "status": ("upkeep", "Show what is in the memory, and what needs attention"),
+    "search": ("searching", "Search by keyword"),
+    "get": ("reading", "Print a note, or some of its lines"),
+    "multi-get": ("reading", "Print the notes that match a glob"),
+    "ls": ("reading", "List the notes"),
+    "recall": ("recalling", "List the sessions of a period, or outline one"),
+}
+
+
+def run(arguments: list[str]) -> int:
+    """The one error boundary."""
+    prepare_streams()
+    try:
+        _dispatch(arguments)
+        sys.stdout.flush()
+    except JadisError as error:
+        complain(str(error))
+        return error.exit_code
+    except BrokenPipeError:  # `jadis ls | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        complain("Interrupted. Nothing is lost: run it again to go on.")
+        return 130
+    except Exception as error:
+        if os.environ.get("JADIS_DEBUG"):
+            raise
+        complain(_describe(error))
+        return 1
+    return 0
+
+
+def _dispatch(arguments: list[str]) -> None:
+    name, *rest = arguments or ["--help"]
+    if name == "help":
+        name, rest = (rest[0], ["--help"]) if rest else ("--help", [])
+    if name in ("-h", "--help"):
+        say(_help())
+    elif name in ("-V", "--version"):
+        say(f"jadis {__version__}")
+    elif name in COMMANDS:
+        from jadis.memory import Memory
+
+        module, summary = COMMANDS[name]
+        command = getattr(import_module(f"{__name__}.{module}"), name.replace("-", "_"))
+        command(Parser(f"jadis {name}", summary + ".", rest), Memory(reporter=TerminalReporter()))
+    else:
+        from difflib import get_close_matches
+
+        guess = "".join(f" Did you mean `{close}`?" for close in get_close_matches(name, COMMANDS, 1))
+        raise UsageError(f"There is no command {name!r}.{guess} `jadis --help` lists them.")
+
+
+def _help() -> str:
+    commands = "\n".join(f"  {name:<12}{summary}" for name, (_, summary) in COMMANDS.items())
+    return (
+        "usage: jadis COMMAND [OPTIONS]\n\nOne local memory for coding agents.\n\n"
+        f"{commands}\n\n`jadis COMMAND --help` gives a command's options."
+    )
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        where = f": {error.filename}" if error.filename else ""
+        return f"{error.strerror}{where}. Check that it can be written to and has room, then try again."
+    return f"{type(error).__name__}: {error}. Try `jadis update --rebuild`; JADIS_DEBUG=1 shows where this arose."

@@ -1,0 +1,89 @@
+"""Printing: results to standard output, all else to standard error, and no note's escape codes to either."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
+
+from jadis.work import Reporter
+
+Item = TypeVar("Item")
+
+_CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {9, 10})
+_STYLES = {"bold": "1", "dim": "2", "accent": "35", "warning": "33"}
+_WORTH_A_BAR = 20
+
+
+class Styled(str):
+    """Text whose escape codes are ours."""
+
+
+def prepare_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def styled(text: str, style: str) -> str:
+    if not text or not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return text
+    return Styled(f"\x1b[{_STYLES[style]}m{text.translate(_CONTROLS)}\x1b[0m")
+
+
+def say(*parts: str | None, between: str = " ", end: str = "\n") -> None:
+    safe = (part if isinstance(part, Styled) else part.translate(_CONTROLS) for part in parts if part)
+    sys.stdout.write(between.join(safe) + end)
+
+
+def say_json(value: Any) -> None:
+    """An array has an item to a line, which costs an agent far fewer tokens than indenting."""
+    if isinstance(value, list) and value:
+        text = "[\n" + ",\n".join(json.dumps(item, ensure_ascii=False, separators=(",", ":")) for item in value) + "\n]"
+    else:
+        text = json.dumps(value, ensure_ascii=False, indent=2)
+    say(text)
+
+
+def complain(message: str) -> None:
+    print(f"jadis: {message.translate(_CONTROLS)}", file=sys.stderr)
+
+
+class TerminalReporter(Reporter):
+    def __init__(self) -> None:
+        self._said: set[str] = set()
+
+    def warn(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            complain(message)
+
+    def track(self, items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
+        if total < _WORTH_A_BAR:
+            return items
+        return (_with_bar if sys.stderr.isatty() else _with_lines)(items, total, label)
+
+
+def _with_bar(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
+    from rich import progress
+    from rich.console import Console
+
+    columns = (label, progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
+        task = bar.add_task(label, total=total)
+        for item in items:
+            yield item
+            bar.advance(task)
+
+
+def _with_lines(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
+    """For a log or an agent: one line at the start, then one every few seconds."""
+    from time import monotonic
+
+    due = 0.0
+    for done, item in enumerate(items):
+        if monotonic() >= due:
+            print(f"{label}: {done:,}/{total:,}", file=sys.stderr, flush=True)
+            due = monotonic() + 5
+        yield item

@@ -1,0 +1,140 @@
+"""The user's settings: read quickly, and edited with their comments kept."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jadis.errors import JadisError
+from jadis.files import explain, locked, read_text, write_atomically
+from jadis.places import Places
+
+SESSIONS, ACTIONS = "sessions", "actions"
+DEFAULT_MASK = "**/*.md"
+
+# The type of every setting. A dict is a table, where `str` stands for any key; a list holds its items' type.
+_SCHEMA: dict[Any, Any] = {
+    "archive": str,
+    "collections": {str: {"path": str, "mask": str, "kind": str}},
+    "contexts": {str: str},
+}
+_TYPE_NAMES = {str: "text in quotes", bool: "true or false", dict: "a table", list: "a list in brackets"}
+
+
+class Collection(NamedTuple):
+    """A folder of notes. Two may share a name, and are then searched as one."""
+
+    name: str
+    path: Path
+    mask: str = DEFAULT_MASK
+    kind: str | None = None
+    built_in: bool = False
+
+
+class Config:
+    def __init__(self, places: Places) -> None:
+        self.places = places
+        self.warnings: list[str] = []
+        self._values = self._check(self._read(), _SCHEMA, "")
+        self.archive = places.expand(self._values.get("archive") or str(places.data))
+        self.sessions_folder = self.archive / "Sessions"
+        self.actions_folder = self.archive / "Actions"
+        self.contexts: dict[str, str] = self._values.get("contexts", {})
+        self.collections = [
+            *(self._collection(name, table) for name, table in self._values.get("collections", {}).items()),
+            Collection(SESSIONS, self.sessions_folder, built_in=True),
+            Collection(ACTIONS, self.actions_folder, built_in=True),
+        ]
+
+    def archive_is_reachable(self) -> bool:
+        """False if the archive belongs in a folder that is not there, as on a drive that is not mounted."""
+        return self.archive == self.places.data or self.archive.parent.is_dir()
+
+    def context_of(self, collection: str, relative: str) -> str | None:
+        """What the user said of this note's folders, from the widest to the nearest."""
+        uri = f"jadis://{collection}/{relative}/"
+        found = sorted(key for key in self.contexts if key == "/" or uri.startswith(key.rstrip("/") + "/"))
+        return " · ".join(self.contexts[key] for key in found) or None
+
+    def machine(self) -> str:
+        """This machine's name. It is saved outside the config file, which people copy between machines."""
+        if name := os.environ.get("JADIS_MACHINE", "").strip():
+            return name
+        saved = self.places.state / "machine"
+        if not (saved.exists() and (name := read_text(saved).strip())):
+            name = _new_machine_name(self.places.home)
+            write_atomically(saved, name + "\n")
+        return name
+
+    @contextmanager
+    def edit(self) -> Iterator[Any]:
+        """The file as a document to change in place. It is saved on leaving."""
+        import tomlkit
+
+        with locked(self.places.state / "config.lock"):
+            document = tomlkit.parse(self._text())
+            yield document
+            write_atomically(self.places.config_file, tomlkit.dumps(document))
+
+    def _text(self) -> str:
+        try:
+            return read_text(self.places.config_file)
+        except FileNotFoundError:
+            return ""
+        except OSError as error:
+            raise self._error(f"cannot be read ({explain(error)})") from error
+
+    def _read(self) -> dict[str, Any]:
+        if not (text := self._text()):
+            return {}
+        import tomllib
+
+        try:
+            return tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise self._error(f"is not valid TOML: {error}") from error
+
+    def _check(self, value: Any, schema: Any, name: str) -> Any:
+        expected: Any = schema if isinstance(schema, type) else type(schema)
+        if not isinstance(value, expected):
+            raise self._error(f"needs {_TYPE_NAMES[expected]} for `{name}`, not {value!r}")
+        if isinstance(schema, list):
+            return [self._check(item, schema[0], name) for item in value]
+        if not isinstance(schema, dict):
+            return value
+        checked = {}
+        for written, item in value.items():
+            key = written if str in schema else written.strip().lower().replace("-", "_")
+            if inner := schema.get(str) or schema.get(key):
+                checked[key] = self._check(item, inner, f"{name}.{key}".lstrip("."))
+            else:
+                known = ", ".join(schema)
+                self.warnings.append(f"{self.places.config_file}: `{written}` is no setting (those here: {known})")
+        return checked
+
+    def _collection(self, name: str, table: dict[str, Any]) -> Collection:
+        if not table.get("path"):
+            raise self._error(f"gives no `path` for the collection `{name}`")
+        return Collection(name, self.places.expand(table["path"]), table.get("mask") or DEFAULT_MASK, table.get("kind"))
+
+    def _error(self, problem: str) -> JadisError:
+        return JadisError(f"{self.places.config_file} {problem}. Correct that file, or move it away to start afresh.")
+
+
+def table_in(document: Any, name: str) -> Any:
+    """A table of the document being edited, however its name is capitalised. It is added if need be."""
+    return document.setdefault(next((key for key in document if key.lower() == name), name), {})
+
+
+def _new_machine_name(home: Path) -> str:
+    """The host's name, plus four digits that tell two laptops of the same name apart."""
+    import platform
+    import uuid
+    import zlib
+
+    host = re.sub(r"[^a-z0-9]+", "-", platform.node().split(".")[0].lower()).strip("-")[:24] or "machine"
+    identity = Path("/etc/machine-id")
+    seed = identity.read_text() if identity.is_file() else uuid.getnode()
+    return f"{host}-{zlib.crc32(os.fsencode(f'{seed}{home}')) & 0xFFFF:04x}"

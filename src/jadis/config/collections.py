@@ -1,0 +1,106 @@
+"""Add, rename and remove collections, and say what their folders are for."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from jadis.config import DEFAULT_MASK, Collection, Config, table_in
+from jadis.errors import JadisError, NotFoundError, UsageError
+
+
+def add(config: Config, path: str | Path, name: str | None, mask: str | None, kind: str | None) -> Collection:
+    folder = Path(os.path.abspath(os.path.expanduser(path)))
+    if not folder.is_dir():
+        problem = "is a file. Name the folder that holds it" if folder.exists() else "does not exist. Check the path"
+        raise JadisError(f"{folder} {problem}.")
+    collection = Collection(_checked(folder.name if name is None else name), folder, mask or DEFAULT_MASK, kind)
+    if collection in config.collections:
+        return collection
+    for other in config.collections:
+        if not other.built_in and other.name.casefold() == collection.name.casefold():
+            raise UsageError(
+                f"There is already a collection named {other.name!r}, for {other.path}. "
+                f"Choose another with --name, or first run `jadis collection remove {other.name}`."
+            )
+    with config.edit() as document:
+        settings = {"path": config.places.abbreviate(folder), "mask": mask, "kind": kind}
+        table_in(document, "collections")[collection.name] = {key: value for key, value in settings.items() if value}
+    return collection
+
+
+def remove(config: Config, name: str) -> None:
+    name = _own(config, name)
+    with config.edit() as document:
+        del table_in(document, "collections")[name]
+        _move_contexts(config, document, name, None)
+
+
+def rename(config: Config, old: str, new: str) -> None:
+    old, new = _own(config, old), _checked(new)
+    if any(other.name.casefold() == new.casefold() and other.name != old for other in config.collections):
+        raise UsageError(f"There is already a collection named {new!r}. Choose another name.")
+    with config.edit() as document:
+        collections = table_in(document, "collections")
+        collections[new] = collections.pop(old)
+        _move_contexts(config, document, old, new)
+
+
+def add_context(config: Config, path: str, text: str) -> str:
+    if not text.strip():
+        raise UsageError("The context is empty. Say in a few words what the folder holds.")
+    address = _address(config, path)
+    with config.edit() as document:
+        table_in(document, "contexts")[address] = " ".join(text.split())
+    return address
+
+
+def remove_context(config: Config, path: str) -> str:
+    address = path if path in config.contexts else _address(config, path)
+    if address not in config.contexts:
+        raise NotFoundError(f"{address} has no context. `jadis context list` shows those that have.")
+    with config.edit() as document:
+        del table_in(document, "contexts")[address]
+    return address
+
+
+def _checked(name: str) -> str:
+    if not name.strip() or re.search(r"[/\\]", name) or not name.isprintable():
+        raise UsageError(f"{name!r} cannot name a collection. Give --name a name with no slash.")
+    return name.strip()
+
+
+def _own(config: Config, name: str) -> str:
+    own = [each.name for each in config.collections if not each.built_in and each.name.casefold() == name.casefold()]
+    if own:
+        return own[0]
+    if any(each.name == name for each in config.collections):
+        raise UsageError(f"The collection {name!r} is built in, and cannot be changed.")
+    raise UsageError(f"There is no collection named {name!r}. The collections are: {_names(config)}.")
+
+
+def _names(config: Config) -> str:
+    return ", ".join(sorted({collection.name for collection in config.collections}))
+
+
+def _move_contexts(config: Config, document: Any, old: str, new: str | None) -> None:
+    for address, text in config.contexts.items():
+        name, slash, folder = address.removeprefix("jadis://").partition("/")
+        if name == old:
+            del table_in(document, "contexts")[address]
+            if new:
+                table_in(document, "contexts")[f"jadis://{new}{slash}{folder}"] = text
+
+
+def _address(config: Config, path: str) -> str:
+    """`/` for everything, else `jadis://collection/folder`, from that, `collection/folder` or a path on disk."""
+    if path == "/":
+        return path
+    bare = re.sub(r"^(?:jadis|qmd)://", "", path).rstrip("/")
+    if any(bare.partition("/")[0] == collection.name for collection in config.collections):
+        return f"jadis://{bare}"
+    folder = Path(os.path.expanduser(path)).resolve()
+    for collection in sorted(config.collections, key=lambda each: -len(each.path.parts)):
+        if folder.is_relative_to(root := collection.path.resolve()):
+            return "/".join([f"jadis://{collection.name}", *folder.relative_to(root).parts])
+    raise UsageError(f"{path} is in no collection. The collections are: {_names(config)}.")

@@ -1,0 +1,120 @@
+"""Reading text as people save it, writing it whole or not at all, and locks."""
+
+import codecs
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+class NotTextError(OSError):
+    """The file is binary, or too large to be a note."""
+
+
+class BusyError(Exception):
+    """Another process holds the lock."""
+
+
+def read_text(path: str | Path, largest: int | None = None) -> str:
+    """A file's text, whatever its encoding, with plain line ends."""
+    with open(path, "rb") as file:
+        if largest and os.fstat(file.fileno()).st_size > largest:
+            raise NotTextError(f"it is larger than {largest // 1_000_000} MB")
+        text = decode(file.read()).rstrip("\0\x1a")
+    if "\0" in text:
+        raise NotTextError("it is not a text file")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def decode(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, "replace").lstrip("\ufeff")
+    if b"\0" in (start := data[:400]):  # UTF-16 with no mark: Latin text has a zero in every other byte
+        even, odd = start[::2].count(0), start[1::2].count(0)
+        if abs(even - odd) > len(start) // 4:
+            return data.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:  # Windows-1252, or a line of it pasted into UTF-8
+        return data.decode(errors="jadis-windows")
+
+
+def _as_windows(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("jadis-windows", _as_windows)
+
+
+def make_private_folder(path: Path) -> None:
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def write_atomically(path: Path, text: str, *, durable: bool = True) -> None:
+    """Replace a file in one step. A link stays a link, an old file keeps its mode, and a new one is private."""
+    target = Path(os.path.realpath(path)) if path.is_symlink() else path
+    make_private_folder(target.parent)
+    draft = target.with_name(f".{target.name}.jadis-draft")
+    try:
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+            file.write(text.encode(errors="replace"))
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            draft.chmod(target.stat().st_mode & 0o777)
+        draft.replace(target)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
+
+
+def stamp_of(status: os.stat_result) -> int:
+    """A number that changes when the file does, even if a sync tool sets its modification time back."""
+    return (status.st_mtime_ns + status.st_ctime_ns + status.st_size) % 2**63
+
+
+def explain(error: BaseException) -> str:
+    """The cause of an error in plain words."""
+    return getattr(error, "strerror", None) or str(error) or type(error).__name__
+
+
+@contextmanager
+def locked(path: Path, *, wait: float = float("inf")) -> Iterator[None]:
+    """Hold a lock that the system releases if we die. (Importing `filelock` takes longer than a whole search.)"""
+    make_private_folder(path.parent)
+    deadline = time.monotonic() + wait
+    with open(path, "ab") as file:
+        while not _try_lock(file.fileno()):
+            if time.monotonic() >= deadline:
+                raise BusyError(path)
+            time.sleep(0.02)
+        yield
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

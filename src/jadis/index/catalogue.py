@@ -1,0 +1,141 @@
+"""The index's SQLite half: which files were read, and the documents and passages found in them."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+_SCHEMA = """
+CREATE TABLE facts (name TEXT PRIMARY KEY, value);
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, collection TEXT, root BLOB, relative BLOB, docid TEXT, stamp INTEGER, hints TEXT
+);
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY, file INTEGER, title TEXT, kind TEXT, date TEXT,
+    session_id TEXT, short_id TEXT, agent TEXT, project TEXT, started REAL, ended REAL, digest TEXT
+);
+CREATE TABLE passages (id INTEGER, document INTEGER, line INTEGER, heading TEXT, date TEXT, text TEXT);
+CREATE INDEX documents_by_file ON documents (file);
+CREATE INDEX documents_by_end ON documents (ended, started);
+CREATE INDEX documents_by_session ON documents (session_id, short_id);
+CREATE INDEX passages_by_document ON passages (document, id);
+"""
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class File(NamedTuple):
+    id: int
+    collection: str
+    root: str
+    relative: str
+    docid: str
+    stamp: int
+    hints: str
+
+    @property
+    def path(self) -> str:
+        return os.path.join(self.root, self.relative)
+
+    @property
+    def uri(self) -> str:
+        return f"jadis://{self.collection}/{self.relative}"
+
+
+class Document(NamedTuple):
+    id: int
+    file: int
+    title: str
+    kind: str
+    date: str | None
+    session_id: str | None = None
+    short_id: str | None = None
+    agent: str | None = None
+    project: str | None = None
+    started: float | None = None
+    ended: float | None = None
+    digest: str | None = None
+    """What a session did, as JSON."""
+
+
+class Passage(NamedTuple):
+    id: int
+    document: int
+    line: int
+    heading: str
+    date: str | None
+    text: str
+
+
+class Catalogue:
+    """It keeps SQLite's rollback journal, because a write-ahead log cannot be opened in a read-only home."""
+
+    def __init__(self, path: Path, mode: str = "ro") -> None:
+        escaped = str(path).replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+        self._db = sqlite3.connect(f"file:{escaped}?mode={mode}", uri=True, timeout=10)
+        if mode == "rwc":  # nobody reads a new index before it is whole
+            self._db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA page_size = 16384; {_SCHEMA}")
+        elif mode == "rw":  # spilling would lock readers out until the commit
+            self._db.execute("PRAGMA cache_spill = OFF")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def commit(self) -> None:
+        self._db.commit()
+
+    def fact(self, name: str) -> Any:
+        row = self._db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def set_fact(self, name: str, value: object) -> None:
+        self._db.execute("REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
+
+    # Reading
+
+    def files(self, where: str = "1", *values: object) -> list[File]:
+        rows = self._db.execute(f"SELECT * FROM files WHERE {where}", values)
+        return [File(row[0], row[1], os.fsdecode(row[2]), os.fsdecode(row[3]), *row[4:]) for row in rows]
+
+    def files_by_id(self, ids: Iterable[int]) -> dict[int, File]:
+        return {file.id: file for file in self.files(f"id {_AMONG}", json.dumps(list(ids)))}
+
+    def documents(self, where: str = "1", *values: object) -> list[Document]:
+        return list(map(Document._make, self._db.execute(f"SELECT * FROM documents WHERE {where}", values)))
+
+    def passage(self, document: int, passage: int | None) -> Passage | None:
+        """One of a document's passages, or its first."""
+        query = "SELECT * FROM passages WHERE document = ? AND "
+        query += "id = ?" if passage else "? IS NULL ORDER BY rowid LIMIT 1"
+        row = self._db.execute(query, (document, passage)).fetchone()
+        return Passage._make(row) if row else None
+
+    def distinct(self, column: str) -> list[str]:
+        query = f"SELECT DISTINCT {column} FROM documents WHERE {column} IS NOT NULL ORDER BY 1"
+        return [value for (value,) in self._db.execute(query)]
+
+    def count_sessions(self) -> dict[str, int]:
+        """By agent."""
+        query = "SELECT agent, count(DISTINCT session_id) FROM documents WHERE digest IS NOT NULL GROUP BY 1"
+        return dict(self._db.execute(query))
+
+    def passage_ids(self, file: int) -> set[int]:
+        query = "SELECT id FROM passages WHERE document IN (SELECT id FROM documents WHERE file = ?)"
+        return {passage for (passage,) in self._db.execute(query, (file,))}
+
+    # Writing
+
+    def remove(self, file: int) -> None:
+        self._db.execute("DELETE FROM passages WHERE document IN (SELECT id FROM documents WHERE file = ?)", (file,))
+        self._db.execute("DELETE FROM documents WHERE file = ?", (file,))
+        self._db.execute("DELETE FROM files WHERE id = ?", (file,))
+
+    def add(self, file: File, documents: Iterable[Document], passages: Iterable[Passage]) -> None:
+        row = (*file[:2], os.fsencode(file.root), os.fsencode(file.relative), *file[4:])
+        for table, rows, kind in (
+            ("files", [row], File),
+            ("documents", documents, Document),
+            ("passages", passages, Passage),
+        ):
+            self._db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(kind._fields))})", rows)

@@ -1,0 +1,172 @@
+"""What a file puts in the index.
+
+A document is what a search returns once: a note or a session. Its passages are what an excerpt comes from.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import date
+from hashlib import blake2b
+from typing import NamedTuple
+
+from jadis.files import explain, read_text
+from jadis.index.catalogue import Document, File, Passage
+from jadis.index.fulltext import facet
+from jadis.index.terms import analyse
+from jadis.notes.note import Hints, read_note, tags_of
+from jadis.notes.passages import PASSAGE_SIZE, Line, cut, mark_code, sections
+from jadis.notes.properties import Properties, read_properties
+from jadis.sessions.digest import digest
+from jadis.sessions.escape import unescape
+from jadis.sessions.model import short_id
+from jadis.sessions.note import EVENT_STARTS, SessionNote, Span, heading_of
+
+_LARGEST_FILE = 100_000_000
+_SEPARATOR = " \x01 "  # a term that no query holds, so that no phrase runs across it
+
+
+class Draft(NamedTuple):
+    """A passage that has no id yet."""
+
+    heading: str
+    lines: list[Line]
+    day: date | None = None
+    keywords: str = ""
+    """What it is found by beside its text: its headings."""
+    is_persons: bool = False
+
+
+class Extract(NamedTuple):
+    """A file's rows for the catalogue, each with its JSON for the full-text index."""
+
+    documents: list[tuple[Document, str]]
+    passages: list[tuple[Passage, str]]
+    warning: str | None = None
+
+
+def extract(file: File, hints: Hints) -> Extract:
+    try:
+        text = read_text(file.path, _LARGEST_FILE)
+    except OSError as error:
+        return Extract([], [], f"Skipped {file.path}: {explain(error)}.")
+    properties = read_properties(text)
+    if SessionNote.describes(properties):
+        return _from_session(file, SessionNote(text, properties))
+    return _from_note(file, text, properties, hints)
+
+
+def _from_note(file: File, text: str, properties: Properties, hints: Hints) -> Extract:
+    note = read_note(text, properties, file.relative, hints)
+    drafts = [
+        Draft(section.headings[-1] if section.headings else "", lines, note.date, " ".join(section.headings))
+        for section in note.sections
+        for lines in list(cut(section.lines)) or [[Line(section.line, text, False)] for text in section.headings[-1:]]
+    ]
+    if note.details or not drafts:
+        drafts.append(Draft("", [Line(1, note.details[:PASSAGE_SIZE], False)], note.date))
+    document = Document(_id(file.id), file.id, note.title, note.kind, _iso(note.date))
+    found = _analysed(file, document, note.names, note.tags, drafts)
+    return found._replace(warning=note.warning and f"{file.path}: {note.warning}.")
+
+
+def _from_session(file: File, note: SessionNote) -> Extract:
+    spans, own_parts = note.layout()
+    own_lines = [mark_code(lines, first) for first, lines in own_parts]
+    drafts = [draft for span in spans for draft in _from_turn(span)]
+    day = drafts[-1].day if drafts else None
+    for section in (section for lines in own_lines for section in sections(lines)):
+        heading = section.headings[-1] if section.headings else ""
+        drafts += (Draft(heading, lines, day, is_persons=True) for lines in cut(section.lines))
+    document = Document(
+        id=_id(file.id),
+        file=file.id,
+        title=note["title"] or file.relative,
+        kind="session",
+        date=note["date"][:10] or None,
+        session_id=note["session_id"],
+        short_id=short_id(note["agent"], note["session_id"]),
+        agent=note["agent"],
+        project=note["project"] or None,
+        started=min((span.time.timestamp() for span in spans), default=None),
+        ended=max((span.time.timestamp() for span in spans), default=None),
+        digest=json.dumps(digest(note, spans)),
+    )
+    names = list(dict.fromkeys([note["title"], *note.properties.all("aliases")]))
+    tags = tags_of(note.properties, own_lines[0] + own_lines[1])
+    return _analysed(file, document, names, tags, drafts or [Draft("", [Line(1, "", False)])])
+
+
+def _from_turn(span: Span) -> Iterator[Draft]:
+    lines = mark_code(span.lines, span.line)
+    plain = unescape("\n".join(span.lines)).split("\n")
+    lines = [
+        Line(line.number, text, line.is_code or line.text.startswith(EVENT_STARTS))
+        for line, text in zip(lines, plain, strict=True)
+    ]
+    heading, day = heading_of(span.role, span.time, span.label), span.time.astimezone().date()
+    return (Draft(heading, run, day, span.label, span.role == "person") for run in cut(lines))
+
+
+def _analysed(file: File, document: Document, names: list[str], tags: list[str], drafts: list[Draft]) -> Extract:
+    facets = _facets(file, document, tags)
+    passages = []
+    prose_stems, code_stems, persons_stems = [], [], []
+    heading_stems: dict[str, None] = {}
+    repeats: Counter[int] = Counter()
+    for draft in drafts:
+        text = "\n".join([line.text for line in draft.lines])
+        words, stems = analyse(" ".join([line.text for line in draft.lines if not line.is_code]))
+        code_words, code = analyse(" ".join([line.text for line in draft.lines if line.is_code]))
+        heading_words, heading = analyse(draft.keywords)
+        prose_stems.append(stems)
+        code_stems.append(code)
+        heading_stems[heading] = None
+        if draft.is_persons:
+            persons_stems.append(stems)
+
+        # The id stands for all that is indexed, so a passage that did not change is never indexed again.
+        content = _id(document.id, facets, text, draft.day, draft.keywords, draft.is_persons, len(code))
+        repeats[content] += 1
+        passage = Passage(
+            id=content + repeats[content],
+            document=document.id,
+            line=draft.lines[0].number,
+            heading=draft.heading,
+            date=_iso(draft.day),
+            text=text,
+        )
+        fields = {"id": passage.id, "document": document.id, "facets": facets, "day": _ordinals([draft])}
+        fields |= {"stems": stems, "words": f"{heading_words}{_SEPARATOR}{words}" if heading_words else words}
+        fields |= {"code_stems": code, "code_words": code_words, "headings": heading}
+        passages.append((passage, json.dumps(fields)))
+
+    name_words, name_stems = zip(*map(analyse, [*names, *tags]), strict=True)
+    fields = {"document": document.id, "facets": facets, "day": _ordinals(drafts)}
+    fields |= {"stems": " ".join([*prose_stems, *heading_stems]), "code_stems": " ".join(code_stems)}
+    fields |= {"persons_stems": " ".join(persons_stems), "name_words": _SEPARATOR.join(name_words)}
+    fields["name_stems"] = " ".join(dict.fromkeys(name_stems))
+    if not document.session_id:
+        fields["names"] = [" ".join(words.split()) for words in name_words[: len(names)]]
+    return Extract([(document, json.dumps(fields))], passages)
+
+
+def _facets(file: File, document: Document, tags: list[str]) -> list[str]:
+    nested = {"/".join(parts[: depth + 1]) for parts in (tag.split("/") for tag in tags) for depth in range(len(parts))}
+    values = [("collection", file.collection), ("kind", document.kind), *(("tag", tag) for tag in sorted(nested))]
+    values += [("project", document.project or ""), ("agent", document.agent or "")]
+    values += [("session", document.session_id or "")]
+    return [facet(name, value) for name, value in values if value]
+
+
+def _iso(day: date | None) -> str | None:
+    return day.isoformat() if day else None
+
+
+def _ordinals(drafts: Iterable[Draft]) -> list[int]:
+    return sorted({draft.day.toordinal() for draft in drafts if draft.day})
+
+
+def _id(*parts: object) -> int:
+    data = "\0".join(map(str, parts)).encode(errors="replace")
+    return int.from_bytes(blake2b(data, digest_size=8).digest()) >> 2

@@ -1,0 +1,98 @@
+"""Text to search terms, the same way for notes, queries and excerpts, and for French and English at once."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from unicodedata import normalize
+
+import tantivy
+
+from jadis.index.stopwords import STOP_WORDS
+
+_FIRST_CJK = "\u2e80"
+_LIGATURES = {ord("œ"): "oe", ord("æ"): "ae", ord("ø"): "o", ord("ł"): "l", ord("đ"): "d"}
+_LONGEST_WORD = 64
+_MOST_REMEMBERED = 200_000
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    bare = re.sub("[\u0300-\u036f\u00ad\u200b]", "", normalize("NFKD", text))
+    return normalize("NFC", bare).casefold().translate(_LIGATURES)
+
+
+def split(chunk: str) -> list[str]:
+    """The words of a run of non-blank characters, as written. Each CJK character is one."""
+    if chunk.isascii():
+        return [chunk] if chunk.isalnum() else _ASCII_WORD.findall(chunk)
+    chunk = re.sub("[\u0300-\u036f\u00ad\u200b]", "", normalize("NFC", chunk))
+    words = re.findall(r"[^\W_]+", chunk)
+    if max(chunk, default="") < _FIRST_CJK:
+        return words
+    return [part for word in words for part in re.findall(f"[^\0-{_FIRST_CJK}]|[\0-{_FIRST_CJK}]+", word)]
+
+
+_ASCII_WORD = re.compile("[A-Za-z0-9]+")
+
+
+def is_cjk(word: str) -> bool:
+    return word[0] > _FIRST_CJK
+
+
+def parts_of(word: str) -> list[str]:
+    """The parts of a camelCase word, and none for any other."""
+    if word[1:].islower() or word.isupper() or not word.isascii():
+        return []
+    parts = re.findall(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+", word)
+    return parts if 1 < len(parts) <= 8 and not word.isdigit() else []
+
+
+@cache
+def _stemmer() -> Callable[[str], list[str]]:
+    builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw())
+    return builder.filter(tantivy.Filter.stemmer("english")).filter(tantivy.Filter.stemmer("french")).build().analyze
+
+
+def stem(folded: str) -> str:
+    """Both languages' endings come off, so that neither has to be detected."""
+    return _stemmer()(folded)[0] if len(folded) > 3 and folded.isalpha() else folded
+
+
+class _Terms(dict[str, tuple[str, str]]):
+    """The words and stems of each chunk of text met so far. Most chunks recur, so most are never analysed."""
+
+    def __missing__(self, chunk: str) -> tuple[str, str]:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        pieces = split(chunk)
+        if pieces == [chunk]:
+            found = _analyse_word(chunk)
+        else:
+            analysed = [self[piece] for piece in pieces]
+            found = " ".join([words for words, _ in analysed]), " ".join([stems for _, stems in analysed])
+        self[chunk] = found
+        return found
+
+
+def _analyse_word(word: str) -> tuple[str, str]:
+    folded = "".join(fold(word).split())[:_LONGEST_WORD]
+    stems = [stem(each) for each in (folded, *map(str.lower, parts_of(word))) if each not in STOP_WORDS]
+    return folded, " ".join(stems)
+
+
+_TERMS = _Terms()
+
+
+def analyse(text: str) -> tuple[str, str]:
+    """All of a text's words, then the stems of those that are no stop words, each as a space-separated string."""
+    if not (chunks := text.split()):
+        return "", ""
+    words, stems = zip(*map(_TERMS.__getitem__, chunks), strict=True)
+    return " ".join(words), " ".join(stems)
+
+
+def terms_of(text: str) -> list[str]:
+    """Its words and stems together."""
+    return " ".join(analyse(text)).split()

@@ -1,0 +1,166 @@
+"""Bring the index up to date with the notes."""
+
+import json
+import os
+import shutil
+import time
+from contextlib import closing, suppress
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+from jadis.files import make_private_folder, write_atomically
+from jadis.index import fulltext
+from jadis.index.catalogue import Catalogue, File
+from jadis.index.documents import Extract, extract
+from jadis.index.store import CATALOGUE, DAMAGE, POINTER, UNSETTLED, Index, Listing, fingerprint, open_index, recipe
+from jadis.notes.dates import daily_note_format
+from jadis.notes.note import Hints, kinds_in_names
+from jadis.work import Reporter, in_parallel
+
+# What can be indexed in about a second.
+_QUICK_FILES, _QUICK_BYTES = 300, 2_000_000
+# Tantivy's scores go on counting deleted entries, and no merge can be forced. Past this share we build afresh.
+_MOST_DEAD = 0.25
+
+
+class Indexed(NamedTuple):
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+    total: int = 0
+
+
+class Plan:
+    """The difference between the notes and an index of them."""
+
+    def __init__(self, home: Path, listings: list[Listing], *, rebuild: bool = False, in_a_hurry: bool = False) -> None:
+        self.home, self.listings = home, listings
+        self.folder: Path | None = None
+        self._known: dict[int, File] = {}
+        self._dead = self._size = 0
+        if not rebuild and (index := open_index(home)):
+            with closing(index), suppress(*DAMAGE):
+                self._compare_with(index)
+        self._wanted = {file.id: file for listing in listings for file in self._files_of(listing)}
+        self.removed = [file for file in self._known.values() if file.id not in self._wanted]
+        self.stale = [file for file in self._wanted.values() if self._known.get(file.id) != file]
+        added = sum(file.id not in self._known for file in self.stale)
+        self.outcome = Indexed(added, len(self.stale) - added, len(self.removed), len(self._wanted))
+
+        is_worn = self._dead + self.outcome.changed + self.outcome.removed > _MOST_DEAD * self._size
+        is_large = added > max(len(self._known), _QUICK_FILES)  # too much for one transaction to hold in memory
+        may_rebuild = not in_a_hurry and all(listing.stamps is not None for listing in listings)
+        if not self.folder or (may_rebuild and (is_worn or is_large)):
+            self.folder, self.removed, self.stale = None, [], list(self._wanted.values())
+
+    def _compare_with(self, index: Index) -> None:
+        self._known = {file.id: file for file in index.catalogue.files()}
+        self._size = index.documents.searcher.num_docs
+        self._dead = _count_dead(index.folder / "documents")
+        if index.passages.searcher.num_docs == index.catalogue.fact("passages"):
+            self.folder = None if (index.folder / UNSETTLED).exists() else index.folder
+
+    def _files_of(self, listing: Listing) -> list[File]:
+        collection, stamps = listing
+        name, root = collection.name, str(collection.path)
+        if stamps is None:
+            return [file for file in self._known.values() if (file.collection, file.root) == (name, root)]
+        kinds = {} if collection.kind or collection.built_in else kinds_in_names(stamps)
+        daily_format = None if collection.built_in else daily_note_format(collection.path)
+        hints = {kind: json.dumps(Hints(collection.kind or kind, daily_format)) for kind in (None, *kinds.values())}
+        return [
+            File(_hash(name, root, relative), name, root, relative, docid, stamp, hints[kinds.get(relative)])
+            for relative, stamp in stamps.items()
+            for docid in [f"{_hash(name, relative):016x}"[-8:]]  # the same on every machine
+        ]
+
+    def is_quick(self) -> bool:
+        if len(self.stale) + len(self.removed) > _QUICK_FILES:
+            return False
+        return sum(os.path.getsize(file.path) for file in self.stale if os.path.exists(file.path)) <= _QUICK_BYTES
+
+    def carry_out(self, reporter: Reporter) -> Indexed:
+        """The caller holds the index's lock."""
+        folder = self.folder or self._new_folder()
+        with closing(Catalogue(folder / CATALOGUE, "rw" if self.folder else "rwc")) as catalogue:
+            if self.stale or self.removed:
+                self._index(folder, catalogue, reporter)
+            catalogue.set_fact("recipe", recipe())
+            catalogue.set_fact("notes", fingerprint(self.listings))
+            catalogue.set_fact("passages", catalogue.fact("passages") or 0)
+            catalogue.set_fact("updated", time.time())
+            catalogue.commit()
+        (folder / UNSETTLED).unlink(missing_ok=True)
+        if not self.folder:
+            write_atomically(self.home / POINTER, folder.name)
+            self._remove_all_but(folder)
+        return self.outcome
+
+    def _index(self, folder: Path, catalogue: Catalogue, reporter: Reporter) -> None:
+        with in_parallel(_extract, self.stale) as extracts:
+            writer = _Writer(folder, catalogue)
+            for file in self.removed:
+                writer.replace(file, None)
+            for file, found in zip(self.stale, reporter.track(extracts, len(self.stale), "Indexing"), strict=True):
+                if found.warning:
+                    reporter.warn(found.warning)
+                writer.replace(file, found)
+        (folder / UNSETTLED).touch()
+        writer.commit()
+
+    def _new_folder(self) -> Path:
+        folder = self.home / f"{time.time_ns():x}"
+        make_private_folder(self.home.parent)
+        make_private_folder(folder)
+        fulltext.create(folder)
+        return folder
+
+    def _remove_all_but(self, folder: Path) -> None:
+        for other in self.home.iterdir():
+            if other.is_dir() and other != folder:
+                shutil.rmtree(other, ignore_errors=True)
+
+
+class _Writer:
+    def __init__(self, folder: Path, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._passages = fulltext.open_writer(folder / "passages")
+        self._documents = fulltext.open_writer(folder / "documents")
+        self._passage_count: int = catalogue.fact("passages") or 0
+
+    def replace(self, file: File, found: Extract | None) -> None:
+        documents, passages, _ = found or Extract([], [])
+        old = self._catalogue.passage_ids(file.id)
+        for gone in old.difference(passage.id for passage, _ in passages):
+            self._passages.delete_documents_by_term("id", gone)
+        for passage, fields in passages:
+            if passage.id not in old:
+                self._passages.add_json(fields)
+        for document in self._catalogue.documents("file = ?", file.id):
+            self._documents.delete_documents_by_term("document", document.id)
+        for _, fields in documents:
+            self._documents.add_json(fields)
+        self._catalogue.remove(file.id)
+        if found:
+            self._catalogue.add(file, (row for row, _ in documents), (row for row, _ in passages))
+        self._passage_count += len(passages) - len(old)
+
+    def commit(self) -> None:
+        for writer in (self._passages, self._documents):
+            writer.commit()
+            writer.wait_merging_threads()
+        self._catalogue.set_fact("passages", self._passage_count)
+
+
+def _extract(file: File) -> Extract:
+    return extract(file, Hints(*json.loads(file.hints)))
+
+
+def _count_dead(folder: Path) -> int:
+    segments = json.loads((folder / "meta.json").read_bytes())["segments"]
+    return sum(segment["deletes"]["num_deleted_docs"] for segment in segments if segment.get("deletes"))
+
+
+def _hash(*parts: str) -> int:
+    return int.from_bytes(blake2b(os.fsencode("\0".join(parts)), digest_size=8).digest()) >> 2

@@ -1,0 +1,189 @@
+"""The public Python API. It only wires the parts together, and imports each where it is used."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from jadis.config import Collection, Config
+from jadis.index.access import Indexer
+from jadis.index.store import DAMAGE, Index, open_index
+from jadis.places import Places
+from jadis.search.filters import Day, Names
+from jadis.search.results import Result, Results
+from jadis.work import Reporter
+
+if TYPE_CHECKING:
+    from jadis.recall.outline import Outline
+    from jadis.recall.timeline import Timeline
+    from jadis.search.references import NoteInfo, NoteText
+    from jadis.status import CollectionInfo, Status
+
+Answer = TypeVar("Answer")
+
+
+class Update(NamedTuple):
+    new_sessions: int
+    updated_sessions: int
+    added: int
+    changed: int
+    removed: int
+    notes: int
+
+
+class Memory:
+    """The user's notes, sessions and actions.
+
+    It holds nothing open between calls, so each call sees the latest settings and notes. `home` names a home folder
+    to use in place of the user's own; `reporter` hears of progress and warnings.
+    """
+
+    def __init__(self, home: str | Path | None = None, *, reporter: Reporter | None = None) -> None:
+        self._places = Places(home)
+        self._reporter = reporter or Reporter()
+
+    # Collections
+
+    def add_collection(
+        self, path: str | Path, name: str | None = None, *, mask: str | None = None, kind: str | None = None
+    ) -> Collection:
+        from jadis.config import collections
+
+        return collections.add(self._config(), path, name, mask, kind)
+
+    def remove_collection(self, name: str) -> None:
+        """Stop searching a folder. Its files stay."""
+        from jadis.config import collections
+
+        collections.remove(self._config(), name)
+
+    def rename_collection(self, old: str, new: str) -> None:
+        from jadis.config import collections
+
+        collections.rename(self._config(), old, new)
+
+    def collections(self) -> list[CollectionInfo]:
+        from jadis import status
+
+        return status.collections(self._config(), [])
+
+    def add_context(self, path: str | Path, text: str) -> str:
+        """Say what a folder holds. Results from it carry these words. Returns the folder's address."""
+        from jadis.config import collections
+
+        return collections.add_context(self._config(), os.fspath(path), text)
+
+    def remove_context(self, path: str | Path) -> str:
+        from jadis.config import collections
+
+        return collections.remove_context(self._config(), os.fspath(path))
+
+    def contexts(self) -> dict[str, str]:
+        return self._config().contexts
+
+    # Keeping up
+
+    def update(self, *, rebuild: bool = False) -> Update:
+        """Archive what the agents' logs hold that is new, then index what changed."""
+        from jadis.archive.update import update_archive
+
+        config = self._config()
+        archived = update_archive(config, self._reporter, reread=rebuild)
+        return Update(*archived, *Indexer(config, self._reporter).update(rebuild=rebuild))
+
+    def status(self) -> Status:
+        from jadis.status import status
+
+        config = Config(self._places)
+        if not (index := open_index(Indexer(config, self._reporter).home)):
+            return status(config, None)
+        with closing(index):
+            return status(config, index)
+
+    # Reading
+
+    def search(
+        self,
+        text: str,
+        *,
+        collection: Names = None,
+        kind: Names = None,
+        tag: Names = None,
+        since: Day = None,
+        until: Day = None,
+        project: Names = None,
+        agent: Names = None,
+        session: str | None = None,
+        limit: int | None = 8,
+        min_score: float = 0,
+        full: bool = False,
+        explain: bool = False,
+    ) -> Results[Result]:
+        """Search by keyword. `limit=None` returns every match."""
+        from jadis.search.engine import Options, Search
+        from jadis.search.filters import make_filters
+
+        def run(config: Config, index: Index) -> Results[Result]:
+            filters = make_filters(config, index, collection, kind, tag, project, agent, session, since, until)
+            return Search(config, index, filters, Options(limit, min_score, full, explain)).by_keywords(text)
+
+        return self._read(run)
+
+    def get(self, reference: str, *, line: int | None = None, count: int | None = None) -> NoteText:
+        """A note, or `count` of its lines from `line` on."""
+        from jadis.search.references import Shelf
+
+        return self._read(lambda config, index: Shelf(config, index).get(reference, line, count))
+
+    def multi_get(self, pattern: str, *, count: int | None = None) -> list[NoteText]:
+        from jadis.search.references import Shelf
+
+        return self._read(lambda config, index: Shelf(config, index).get_many(pattern, count))
+
+    def ls(self, collection: str | None = None) -> list[NoteInfo]:
+        from jadis.search.references import Shelf
+
+        return self._read(lambda config, index: Shelf(config, index).notes(collection))
+
+    def recall(
+        self, period: str | None = None, *, project: Names = None, agent: Names = None, everything: bool = False
+    ) -> Timeline:
+        """The sessions active in a period: by default the last 7 days, without scripted and empty ones."""
+        from jadis.periods import parse_period
+        from jadis.recall.timeline import Sessions
+
+        days = parse_period(period or "last 7 days")
+        return self._read(lambda _, index: Sessions(index, project, agent).timeline(days, everything=everything))
+
+    def recall_session(self, session_id: str) -> Outline:
+        from jadis.recall.outline import outline
+
+        return self._read(lambda _, index: outline(index, session_id))
+
+    def _config(self) -> Config:
+        config = Config(self._places)
+        for warning in config.warnings:
+            self._reporter.warn(warning)
+        return config
+
+    def _read(self, ask: Callable[[Config, Index], Answer]) -> Answer:
+        """Ask the index, which is first built if there is none, and built again if it proves damaged."""
+        config = self._config()
+        indexer = Indexer(config, self._reporter)
+        if index := open_index(indexer.home):
+            try:
+                return indexer.answer(index, ask)
+            except BaseException as error:
+                if not isinstance(error, DAMAGE) and type(error).__name__ != "PanicException":
+                    raise
+        if not indexer.is_writable():
+            return indexer.answer_from_scratch(ask)
+        if not index and config.archive_is_reachable():
+            from jadis.archive.update import update_archive
+
+            update_archive(config, self._reporter)
+        indexer.update(rebuild=indexer.is_current(index))
+        return indexer.answer(indexer.open(), ask)

@@ -1,0 +1,1 @@
+"""Any Markdown file: finding it, and reading its properties, date, kind and passages."""

@@ -1,0 +1,80 @@
+"""A note's date, from a property or from its path."""
+
+import json
+import re
+from contextlib import suppress
+from datetime import date, datetime
+from pathlib import Path
+
+from jadis.errors import UsageError
+from jadis.files import read_text
+from jadis.periods import parse_period
+
+_YEAR, _MONTH, _DAY = r"(?P<year>(?:19|20)\d\d)", r"(?P<month>\d\d?)", r"(?P<day>\d\d?)"
+_IN_PATHS = (
+    rf"(?<!\d){_YEAR}[-_./ ]{_MONTH}[-_./ ]{_DAY}(?!\d)",
+    rf"(?<![\da-z]){_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:\d{{4}}|\d{{6}})?(?!\d)",
+    rf"(?<!\d){_YEAR}/{_MONTH}[-_ ][^\W\d]+/{_DAY}(?!\d)",
+)
+# The tokens of Moment.js, in which Obsidian writes its daily-note format.
+_MOMENT = {"YYYY": _YEAR, "YY": r"(?P<year>\d\d)", "MM": _MONTH, "M": _MONTH, "DD": _DAY, "D": _DAY}
+_MOMENT |= {"Do": _DAY + r"[^\W\d]*", "MMMM": r"(?P<name>[^\W\d]+)", "MMM": r"(?P<name>[^\W\d]+)\.?"}
+
+
+class UnclearDateError(ValueError):
+    """The value is no date, or could be two."""
+
+
+def date_in_value(value: str) -> date:
+    """The local day that a property names."""
+    value = value.strip("[] ")
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(value)
+        return (moment.astimezone() if moment.tzinfo else moment).date()
+    if found := date_in_path(value):
+        return found
+    without_time = re.sub(r"(?i),?\s+(?:at |à )?\d\d?[:h]\d\d.*", "", value[:80])
+    # "Yesterday" or "March 3" would mean another day at each reading.
+    if re.search(r"\d{4}|\d[/.-]\d\d?[/.-]\d\d", without_time):
+        try:
+            period = parse_period(without_time)
+        except UsageError as error:
+            raise UnclearDateError(value) from error
+        if period.first == period.last:
+            return period.first
+    raise UnclearDateError(value)
+
+
+def date_in_path(relative: str, daily_format: str | None = None) -> date | None:
+    for pattern in (_daily_pattern(daily_format), *_IN_PATHS) if daily_format else _IN_PATHS:
+        for match in reversed(list(re.finditer(pattern, relative))):  # the name counts before its folders
+            parts = match.groupdict()
+            with suppress(ValueError, KeyError, UsageError):
+                year = int(parts["year"])
+                month = int(parts.get("month") or parse_period(f"{parts['name']} 2000").first.month)
+                return date(year + 2000 if year < 100 else year, month, int(parts["day"]))
+    return None
+
+
+def _daily_pattern(daily_format: str) -> str:
+    pattern, seen = "", set()
+    # Backwards, because of a token given twice (YYYY/YYYY-MM-DD) the one in the name counts.
+    for token in reversed(_tokens(daily_format)):
+        part = _MOMENT.get(token, r"[^/]+?" if token[0].isalpha() else re.escape(token.strip("[]")))
+        for group in re.findall(r"\?P<\w+>", part):
+            part = part.replace(group, "?:") if group in seen else part
+            seen.add(group)
+        pattern = part + pattern
+    return rf"(?<!\d){pattern}(?!\d)"
+
+
+def _tokens(daily_format: str) -> list[str]:
+    return [match[0] for match in re.finditer(r"\[[^\]]*\]|Do|([A-Za-z])\1*|.", daily_format)]
+
+
+def daily_note_format(folder: Path) -> str | None:
+    """The format of daily notes in the Obsidian vault that holds this folder."""
+    for vault in (folder, *folder.parents):
+        with suppress(OSError, ValueError, AttributeError):
+            return str(json.loads(read_text(vault / ".obsidian" / "daily-notes.json")).get("format") or "") or None
+    return None

@@ -1,0 +1,109 @@
+"""What a Markdown file says about itself: title, aliases, tags, date and kind."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
+from typing import NamedTuple
+from unicodedata import normalize
+
+from jadis.files import decode
+from jadis.notes.dates import UnclearDateError, date_in_path, date_in_value
+from jadis.notes.passages import Line, Section, mark_code, sections
+from jadis.notes.properties import Properties
+
+_TAG = re.compile(r"`[^`]*`|(?<!\S)#([\w/-]+)")
+_JSON_BLOCK = re.compile(r"^(?:```|~~~)json[ \t]*\n(\s*\{[^`]*?)^(?:```|~~~)", re.M | re.I)
+_KIND_AFTER_DATE = re.compile(r"(?:^|/)\d{4}-\d\d-\d\d[-_ ]+([^\W\d_]{2,})[-_ .][^/]*$")
+_DESCRIBED_ELSEWHERE = {"title", "aliases", "alias", "tags", "tag", "date", "created", "cssclasses"}
+
+
+class Hints(NamedTuple):
+    """What a note's collection tells of it."""
+
+    kind: str | None = None
+    daily_format: str | None = None
+
+
+class Note(NamedTuple):
+    title: str
+    names: list[str]
+    """Its file name, title and aliases."""
+    tags: list[str]
+    date: date | None
+    kind: str
+    details: str
+    """The values of its other properties."""
+    sections: list[Section]
+    warning: str | None
+
+
+def read_note(text: str, properties: Properties, relative: str, hints: Hints) -> Note:
+    lines = mark_code(text[properties.end :].split("\n"), text.count("\n", 0, properties.end) + 1)
+    parts = sections(lines)
+    relative = normalize("NFC", decode(os.fsencode(relative)))
+    stem = relative.rpartition("/")[2].rsplit(".", 1)[0]
+    title = properties.get("title") or _opening_heading(parts, lines) or stem
+    day, warning = _written_date(properties)
+    day = day or date_in_path(relative, hints.daily_format)
+    return Note(
+        title=title,
+        names=list(dict.fromkeys([stem, title, *_listed(properties, ",", "aliases", "alias")])),
+        tags=tags_of(properties, lines),
+        date=day,
+        kind=(properties.get("type", "kind") or _kind_in_json(text) or hints.kind or "other").strip("[]").lower(),
+        details=" · ".join(properties.all(*(name for name in properties.values if name not in _DESCRIBED_ELSEWHERE))),
+        sections=parts,
+        warning=None if day else warning,
+    )
+
+
+def tags_of(properties: Properties, lines: Iterable[Line]) -> list[str]:
+    inline = (tag for line in lines if "#" in line.text and not line.is_code for tag in _TAG.findall(line.text))
+    tags = (*_listed(properties, r"[,\s]", "tags", "tag"), *(tag for tag in inline if tag and not tag.isdigit()))
+    return list(dict.fromkeys(tag.lstrip("#").lower() for tag in tags))
+
+
+def kinds_in_names(relatives: Iterable[str]) -> dict[str, str]:
+    """For names such as `2026-03-02_decision_knee.md`, the word after the date, where several notes share it."""
+    matches = ((relative, _KIND_AFTER_DATE.search(normalize("NFC", relative))) for relative in relatives)
+    words = {relative: match[1].lower() for relative, match in matches if match}
+    counts = Counter(words.values())
+    return {relative: word for relative, word in words.items() if counts[word] > 1}
+
+
+def _listed(properties: Properties, separator: str, *names: str) -> list[str]:
+    """A list property, which people also write on one line."""
+    values = properties.all(*names)
+    return [item.strip() for item in (re.split(separator, values[0]) if len(values) == 1 else values) if item.strip()]
+
+
+def _opening_heading(parts: list[Section], lines: list[Line]) -> str | None:
+    """The first heading, if it is of the first level."""
+    if len(parts) < 2:
+        return None
+    written = lines[parts[1].line - lines[0].number].text.lstrip()
+    return None if written.startswith("##") else parts[1].headings[0]
+
+
+def _written_date(properties: Properties) -> tuple[date | None, str | None]:
+    warning = None
+    for value in properties.all("date", "created"):
+        try:
+            return date_in_value(value), None
+        except UnclearDateError:
+            if "{{" not in value and "<%" not in value:  # a template's placeholder is no mistake
+                warning = f"its date `{value[:40]}` is unclear, so it has none. Write it as YYYY-MM-DD"
+    return None, warning
+
+
+def _kind_in_json(text: str) -> str | None:
+    for block in _JSON_BLOCK.finditer(text):
+        with suppress(ValueError, RecursionError):
+            fields = {key.lower(): value for key, value in json.loads(block[1]).items()}
+            if isinstance(kind := fields.get("type") or fields.get("kind"), str) and kind.strip():
+                return kind.strip()
+    return None

@@ -1,0 +1,120 @@
+"""Cut Markdown into passages.
+
+Only headings, fences and paragraphs matter here, and one pass over the lines finds them many times faster than a
+CommonMark parser would.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+PASSAGE_SIZE = 1200
+
+_FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})")
+_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*)|$)")
+_UNDERLINE = re.compile(r" {0,3}(={2,}|-{2,})[ \t]*")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    is_code: bool
+
+
+class Section(NamedTuple):
+    headings: tuple[str, ...]
+    """Its own heading last, after those that it stands under."""
+    line: int
+    lines: list[Line]
+
+
+def mark_code(texts: list[str], first: int) -> list[Line]:
+    """Number the lines, and mark those of fenced code, fences included."""
+    lines, fence, quoted = [], "", False
+    for number, text in enumerate(texts, first):
+        if fence and quoted and not text.lstrip().startswith(">"):
+            fence = ""  # it ends with the quote or callout that holds it
+        is_code = bool(fence)
+        if "```" in text or "~~~" in text:
+            if fence:
+                bare = text.strip(" \t>" if quoted else " \t")
+                fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
+            elif opening := _FENCE.match(text):
+                fence, quoted, is_code = opening[1], ">" in opening[0], True
+        lines.append(Line(number, text, is_code))
+    return lines
+
+
+def sections(lines: list[Line]) -> list[Section]:
+    found = [Section((), lines[0].number if lines else 1, [])]
+    levels: dict[int, str] = {}
+    for line in lines:
+        body = found[-1].lines
+        if line.is_code:
+            body.append(line)
+            continue
+        if heading := _HEADING.match(line.text):
+            level, title, number = len(heading[1]), _without_closing_hashes(heading[2] or ""), line.number
+        elif _UNDERLINE.fullmatch(line.text) and _ends_in_lone_line(body):
+            number, title, _ = body.pop()
+            level = 1 if "=" in line.text else 2
+        else:
+            body.append(line)
+            continue
+        levels = {outer: text for outer, text in levels.items() if outer < level} | {level: title.strip()}
+        found.append(Section(tuple(levels.values()), number, []))
+    return found
+
+
+def _without_closing_hashes(title: str) -> str:
+    shorter = title.rstrip().rstrip("#")
+    return shorter if shorter[-1:] in ("", " ", "\t") else title
+
+
+def _ends_in_lone_line(body: list[Line]) -> bool:
+    if not body or body[-1].is_code or not body[-1].text[:1].isalnum():
+        return False
+    return len(body) == 1 or not body[-2].text.strip()
+
+
+def cut(lines: list[Line]) -> Iterator[list[Line]]:
+    """Runs of whole paragraphs, each as long as a passage may be. A longer paragraph is cut at lines or sentences."""
+    run: list[Line] = []
+    size = 0
+    for piece, length in _pieces(lines):
+        # A long line's parts share its number, so two of them must not stand in one passage.
+        if run and (size + length > PASSAGE_SIZE or run[-1].number == piece[0].number):
+            yield run
+            run, size = [], 0
+        if run:
+            run += (Line(number, "", False) for number in range(run[-1].number + 1, piece[0].number))
+        run += piece
+        size += length
+    if run:
+        yield run
+
+
+def _pieces(lines: list[Line]) -> Iterator[tuple[list[Line], int]]:
+    paragraph: list[Line] = []
+    size = 0
+    for line in (*lines, Line(0, "", False)):
+        if line.text and not line.text.isspace():
+            paragraph.append(line)
+            size += len(line.text) + 1
+        elif size > PASSAGE_SIZE:
+            yield from (([part], len(part.text) + 1) for long in paragraph for part in _parts(long))
+            paragraph, size = [], 0
+        elif paragraph:
+            yield paragraph, size
+            paragraph, size = [], 0
+
+
+def _parts(line: Line) -> Iterator[Line]:
+    text, at = line.text, 0
+    while len(text) - at > PASSAGE_SIZE * 1.25:  # a few words over make no passage of their own
+        earliest, latest = at + PASSAGE_SIZE // 2, at + PASSAGE_SIZE
+        breaks = (text.rfind(mark, earliest, latest) + len(mark) for mark in (". ", "。", " "))
+        end = next((found for found in breaks if found > earliest), latest)
+        yield line._replace(text=text[at:end])
+        at = end
+    yield line._replace(text=text[at:]) if at else line

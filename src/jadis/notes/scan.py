@@ -1,0 +1,93 @@
+"""Find the notes of a folder. This runs before every search, so it does little more than `stat`."""
+
+import os
+import re
+from collections.abc import Callable, Container
+
+from jadis.config import DEFAULT_MASK
+from jadis.files import explain, stamp_of
+
+_GLOB_PARTS = r"\*\*/|\*\*|[*?{},]|\[[^\]/]+\]|."
+_GLOB_AS_REGEX = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+def scan(root: str, mask: str, warn: Callable[[str], None], skip: Container[str] = ()) -> dict[str, int]:
+    """The stamp of each matching file, by relative path. Hidden files and the folders in `skip` are left out."""
+    matches = _is_markdown if mask == DEFAULT_MASK else matcher(mask)
+    stamps = {}
+    entered = {os.path.realpath(root)}
+    folders = [(root, "")]
+    while folders:
+        folder, prefix = folders.pop()
+        for entry in _entries(folder, warn):
+            if (name := entry.name)[0] == "." or name == "node_modules":
+                continue
+            try:
+                if entry.is_file():
+                    if matches(relative := prefix + name):
+                        stamps[relative] = stamp_of(entry.stat())
+                elif entry.is_dir():
+                    if _may_enter(entry, entered, skip):
+                        folders.append((entry.path, f"{prefix}{name}/"))
+                elif matches(prefix + name):
+                    warn(f"Skipped {entry.path}: it is a broken link, or not a file.")
+            except OSError as error:
+                warn(f"Skipped {entry.path}: {explain(error)}.")
+    return stamps
+
+
+def _entries(folder: str, warn: Callable[[str], None]) -> list[os.DirEntry[str]]:
+    try:
+        return list(os.scandir(folder))
+    except OSError as error:
+        warn(f"Skipped {folder}: {explain(error)}.")
+        return []
+
+
+def _may_enter(folder: os.DirEntry[str], entered: set[str], skip: Container[str]) -> bool:
+    """A linked folder is followed only if it leads somewhere new, which also ends loops."""
+    if not folder.is_symlink():
+        return folder.path not in skip
+    target = os.path.realpath(folder.path)
+    if target in skip or any(os.path.commonpath([target, known]) in (target, known) for known in entered):
+        return False
+    entered.add(target)
+    return True
+
+
+def _is_markdown(path: str) -> bool:
+    return path[-3:].lower() == ".md"
+
+
+def matcher(mask: str) -> Callable[[str], bool]:
+    """A test for a mask: globs with `**` and `{a,b}`, separated by commas. A glob after `!` excludes."""
+    from unicodedata import normalize
+
+    globs = _translate(normalize("NFC", mask))
+    wanted = re.compile("|".join(glob for glob in globs if glob[0] != "!") or r".*\.md", re.I | re.S)
+    unwanted = re.compile("|".join(glob[1:] for glob in globs if glob[0] == "!"), re.I | re.S)
+    return lambda path: bool(wanted.fullmatch(name := normalize("NFC", path)) and not unwanted.fullmatch(name))
+
+
+def _translate(mask: str) -> list[str]:
+    globs, depth = [""], 0
+    for part in re.findall(_GLOB_PARTS, re.sub(r"(^|,)\s*(?:\./)?", r"\1", mask)):
+        if part == "," and not depth:
+            globs.append("")
+        elif part == "{" or (depth and part in ",}"):
+            depth += {"{": 1, ",": 0, "}": -1}[part]
+            globs[-1] += {"{": "(?:", ",": "|", "}": ")"}[part]
+        elif len(part) > 2 and part[0] == "[":  # a class of characters, or a name with brackets
+            globs[-1] += f"(?:{re.escape(part)}|{_character_class(part[1:-1])})"
+        else:
+            globs[-1] += _GLOB_AS_REGEX.get(part) or re.escape(part)
+    globs[-1] += ")" * depth
+    return [glob + r".*\.md" if glob.endswith("/") else glob for glob in globs if glob]
+
+
+def _character_class(inside: str) -> str:
+    negated = inside[0] == "!" and len(inside) > 1
+    ranges = (
+        "-".join(map(re.escape, sorted(part[::2]))) for part in re.findall(r".-.|.", inside[negated:], flags=re.S)
+    )
+    return f"[{'^' * negated}{''.join(ranges)}]"

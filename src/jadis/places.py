@@ -1,0 +1,30 @@
+"""Where jadis and the agents keep their files."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+
+class Places:
+    """The XDG folders of the current user, or those of another home, which ignore the environment."""
+
+    def __init__(self, home: str | Path | None = None) -> None:
+        self.is_own = home is None
+        self.home = Path.home() if home is None else Path(home).absolute()
+        self._variables: Mapping[str, str] = os.environ if self.is_own else {}
+        self.config_file = self.folder("XDG_CONFIG_HOME", ".config") / "jadis" / "config.toml"
+        self.cache = self.folder("XDG_CACHE_HOME", ".cache") / "jadis"
+        self.state = self.folder("XDG_STATE_HOME", ".local/state") / "jadis"
+        self.data = self.folder("XDG_DATA_HOME", ".local/share") / "jadis"
+
+    def folder(self, variable: str, default: str) -> Path:
+        """The folder that a variable names, else the default one under the home."""
+        return self.expand(self._variables.get(variable) or default)
+
+    def expand(self, path: str) -> Path:
+        """A path from a settings file, where `~` and relative paths start at the home."""
+        return self.home / (path[2:] if path == "~" or path.startswith(("~/", "~\\")) else path)
+
+    def abbreviate(self, path: str | Path) -> str:
+        text, home = str(path), str(self.home)
+        return "~" + text[len(home) :] if text.startswith(home + os.sep) else text

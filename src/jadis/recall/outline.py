@@ -1,0 +1,50 @@
+"""One session at a glance: each request, with what came of it."""
+
+from typing import Any, NamedTuple
+
+from jadis.files import read_text
+from jadis.index.store import Index
+from jadis.recall.timeline import SessionInfo, Sessions
+from jadis.search.filters import find_session
+from jadis.sessions.digest import opening
+from jadis.sessions.note import SessionNote
+
+
+class Step(NamedTuple):
+    role: str
+    time: str
+    line: int
+    text: str
+    """How the turn starts; for the assistant's, how its last message does."""
+    changed: list[str]
+    commands: int
+    failed: int
+    actions: list[str]
+
+
+class Outline(NamedTuple):
+    session: SessionInfo
+    steps: list[Step]
+
+    def as_dict(self) -> dict[str, Any]:
+        return self.session.as_dict() | {"steps": [step._asdict() for step in self.steps]}
+
+
+def outline(index: Index, start_of_id: str) -> Outline:
+    session = Sessions(index).where("session_id = ?", find_session(index, start_of_id))[0]
+    steps = []
+    for span in SessionNote(read_text(session.path)).spans():
+        events = span.turn().events
+        steps.append(
+            Step(
+                role=span.role,
+                time=span.time.astimezone().isoformat(),
+                line=span.line - 2,
+                text=opening(span, 200 if span.role == "person" else 140, last=span.role == "assistant"),
+                changed=list(dict.fromkeys(event.subject for event in events if event.verb == "changed")),
+                commands=sum(event.verb in ("ran", "failed") for event in events),
+                failed=sum(event.verb == "failed" for event in events),
+                actions=[event.subject for event in events if event.verb == "action"],
+            )
+        )
+    return Outline(session, steps)

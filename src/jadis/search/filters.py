@@ -1,0 +1,109 @@
+"""Which documents a search may return. The index applies these, so they come before the limit."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from tantivy import Query
+
+from jadis.config import Config
+from jadis.errors import NotFoundError, UsageError
+from jadis.index.fulltext import TextIndex, facet
+from jadis.index.store import Index
+from jadis.index.terms import fold
+from jadis.periods import parse_period
+
+Names = str | Sequence[str] | None
+Day = str | date | None
+
+
+class Filters(NamedTuple):
+    facets: Sequence[Sequence[str]] = ()
+    """A document must have one of each list."""
+    since: date | None = None
+    until: date | None = None
+
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.since or self.until)
+
+    def queries(self, text: TextIndex) -> list[Query]:
+        queries = [text.among("facets", values) for values in self.facets]
+        if self.is_dated:
+            queries.append(text.between(self.since or date.min, self.until or date.max))
+        return queries
+
+
+def make_filters(
+    config: Config,
+    index: Index,
+    collection: Names = None,
+    kind: Names = None,
+    tag: Names = None,
+    project: Names = None,
+    agent: Names = None,
+    session: str | None = None,
+    since: Day = None,
+    until: Day = None,
+) -> Filters:
+    wanted: list[tuple[str, list[str]]] = [("tag", [name.lstrip("#")]) for name in listed(tag)]
+    if collection:
+        wanted.append(("collection", known_collections(config, collection)))
+    if kind:
+        wanted.append(("kind", known("kind", kind, [*index.catalogue.distinct("kind"), "session", "action"])))
+    if project:
+        wanted.append(("project", listed(project)))
+    if agent:
+        wanted.append(("agent", known_agents(index, agent)))
+    if session:
+        wanted.append(("session", [find_session(index, session)]))
+    return Filters([[facet(name, value) for value in values] for name, values in wanted], *days(since, until))
+
+
+def days(since: Day, until: Day) -> tuple[date | None, date | None]:
+    first = parse_period(since).first if isinstance(since, str) else since
+    last = parse_period(until).last if isinstance(until, str) else until
+    if first and last and first.toordinal() > last.toordinal():
+        raise UsageError(f"--since ({first}) is after --until ({last}). Swap them.")
+    return first, last
+
+
+def listed(names: Names) -> list[str]:
+    """Names given as a list, separated by commas, or both."""
+    items = [names] if isinstance(names, str) else names or []
+    return [name.strip() for item in items for name in item.split(",") if name.strip()]
+
+
+def known(what: str, names: Names, existing: Iterable[str]) -> list[str]:
+    spelled = {fold(name): name for name in existing}
+    whole = [names] if isinstance(names, str) else names or []  # a folder's name may hold a comma
+    wanted = [name for item in whole for name in ([item] if fold(item) in spelled else listed(item))]
+    for name in wanted:
+        if fold(name) not in spelled:
+            raise UsageError(
+                f"There is no {what} named {name!r}. The {what}s are: {', '.join(sorted(spelled.values()))}."
+            )
+    return [spelled[fold(name)] for name in wanted]
+
+
+def known_collections(config: Config, names: Names) -> list[str]:
+    return known("collection", names, (collection.name for collection in config.collections))
+
+
+def known_agents(index: Index, names: Names) -> list[str]:
+    from jadis.agents import NAMES
+
+    return known("agent", names, [*NAMES, *index.catalogue.distinct("agent")])
+
+
+def find_session(index: Index, start: str) -> str:
+    """A session's id, from its start or from the short id in its note's name."""
+    start = start.strip().lstrip("#")
+    where = "session_id = ?1 OR instr(session_id, ?1) = 1 OR instr(short_id, ?1) = 1"
+    titles = {str(found.session_id): found.title for found in index.catalogue.documents(where, start)} if start else {}
+    if start in titles or len(titles) == 1:
+        return start if start in titles else next(iter(titles))
+    if not titles:
+        raise NotFoundError(f"No session's id starts with {start!r}. `jadis recall` lists the sessions.")
+    choices = "".join(f"\n  {session}  {title}" for session, title in list(titles.items())[:5])
+    raise UsageError(f"{len(titles)} sessions have an id that starts with {start!r}. Give more of it:{choices}")

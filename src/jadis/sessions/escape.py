@@ -1,0 +1,179 @@
+"""Make transcript text inert in Markdown and Obsidian, reversibly and line for line.
+
+Prose takes backslashes. Code cannot, so the few things that act even there get a zero-width space. Whatever is not
+certainly code to every Markdown reader is escaped as prose.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+_GAP = "\u200b"
+_PUNCTUATION = r"[!-/:-@\[-`{-~]"
+_CODE_SPAN = r"(?P<ticks>`++)(?P<code>[^\n]{1,1000}?)(?<!`)(?P=ticks)(?!`)"
+_EVENT = r"- (?:ran|failed|read|changed|action) "
+
+# Each alternative starts with the character that takes the backslash, which lets `re` skip to it.
+_ACTIVE = re.compile(
+    rf"""(?=[`\\\#\[(:<%$~])(?:{_CODE_SPAN} | `+
+    | \\(?={_PUNCTUATION})
+    | (?<![^\W_])(?<!/)\#(?!\d+(?![\w/-]|[^\x00-\x7f]))(?=[\w/-]|[^\x00-\x7f])  # a tag, which #42 is not
+    | \[(?=\[) | (?<=[\[^])\[ | (?<=[ \t>])\[(?=[^\n]\]|!) | \[(?=\^)  # wikilink, footnote, task, callout
+    | (?<=\])[(:]  # link, image, link definition
+    | (?<=:):  # Dataview field
+    | <(?=[A-Za-z/!?]) | (?<=[<%])%  # HTML, Templater, comment
+    | \$(?=[^$\n]*\$)  # mathematics
+    | ~(?=~~))""",
+    re.X,
+)
+_ESCAPED = re.compile(rf"\\({_PUNCTUATION})|{_CODE_SPAN}")
+_BLOCK_START = re.compile(
+    rf"(?m)^(?:(?P<heading>#{{1,4}} )|(?P<nested>(?:[ \t>]|[-*+] |\d+[.)] )*+)#+(?=[ \t]|$)|{_EVENT})"
+)
+_UNDERLINE = re.compile(r"(?m)\n(?<=[^\n]\n)[ \t>]*+(?=(?:-++|=++)[ \t]*$)")
+_TABLE_RULE = re.compile(r"(?m)^[ \t>|:]*+-[ \t|:-]*+$")
+_FENCE = re.compile(r"( {0,3})(`{3,}+(?=[^`]*$)|~{3,}+)(.*)")
+
+# Where code would still act: Templater, Dataview's inline queries, and the lines that give a note its structure.
+_LIVE_IN_CODE = rf"(?m)(?<=<)GAP(?={_GAP}*%)|^GAP(?={_GAP}*(?:<!-- jadis|## |{_EVENT}))"
+_QUERY = re.compile(rf"\A(\s*)(?=[{_GAP}\s]*\$?=)")
+_OPEN_GAPS = re.compile(_LIVE_IN_CODE.replace("GAP", ""))
+_CLOSE_GAPS = re.compile(_LIVE_IN_CODE.replace("GAP", _GAP))
+
+# Plug-ins run the blocks that name them, so a block keeps its language only if that is known to be harmless.
+_LANGUAGES = frozenset(
+    """bash bat c cmake console cpp cs csharp css csv dart diff dockerfile elixir env erlang fish go gradle graphql
+    groovy haskell hcl http ini java javascript js json json5 jsonc jsonl jsx kotlin log lua make makefile markdown md
+    nginx nix objc ocaml patch perl php plaintext powershell proto protobuf py python r rb rs ruby rust scala scss sh
+    shell sql svelte swift terraform text toml ts tsx txt typescript vue xml html yaml yml zig zsh""".split()
+)
+_CONTROL = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def clean(text: str) -> str:
+    """Text with no terminal codes, and plain line ends. This alone is not reversible."""
+    if not text.replace("\n", "").isprintable():
+        text = re.sub("\r\n?|[\u2028\u2029]", "\n", text.encode(errors="replace").decode())
+        text = _CONTROL.sub("", text)
+    return text.strip()
+
+
+def escape(text: str) -> str:
+    return _convert(text, _escape_prose, _escape_block)
+
+
+def unescape(text: str) -> str:
+    return _convert(text, _unescape_prose, _unescape_block)
+
+
+def code_span(text: str) -> str:
+    """One line as inline code."""
+    ticks = "`" * (max(map(len, re.findall("`+", text))) + 1) if "`" in text else "`"
+    space = " " if len(ticks) > 1 else ""
+    return f"{ticks}{space}{_guard(text)}{space}{ticks}"
+
+
+def from_code_span(ticks: str, code: str) -> str:
+    return _unguard(code[1:-1] if len(ticks) > 1 else code)
+
+
+def _convert(text: str, prose: Callable[[str], str], block: Callable[[list[str]], list[str]]) -> str:
+    if "```" not in text and "~~~" not in text:
+        return prose(text)
+    pieces = _split(text.split("\n"))
+    return "\n".join("\n".join(block(lines)) if is_code else prose("\n".join(lines)) for is_code, lines in pieces)
+
+
+def _split(lines: list[str]) -> Iterator[tuple[bool, list[str]]]:
+    start = at = 0
+    budget = 20 * len(lines)  # fences that never close must not take quadratic time
+    while at < len(lines):
+        end, closed = _block_end(lines, at) if budget > 0 else (at, False)
+        if not closed:
+            budget -= end - at
+            at += 1
+            continue
+        if start < at:
+            yield False, lines[start:at]
+        yield True, lines[at : end + 1]
+        start = at = end + 1
+    if start < len(lines):
+        yield False, lines[start:]
+
+
+def _block_end(lines: list[str], start: int) -> tuple[int, bool]:
+    """The line that closes a fence. An indented one may sit in a list, and must then end there either way."""
+    if not (opening := _FENCE.match(lines[start])):
+        return start, False
+    indent, fence, _ = opening.groups()
+    for at in range(start + 1, len(lines)):
+        line = lines[at]
+        if line.strip(" ") and not line.startswith(indent):
+            return at, False
+        if fence in line and not line.strip(" \t").strip(fence[0]):
+            if indent:
+                return at, line.startswith(indent + fence)
+            if _FENCE.match(line):
+                return at, True
+    return len(lines), False
+
+
+def _escape_block(lines: list[str]) -> list[str]:
+    opening = _FENCE.match(lines[0])
+    assert opening
+    indent, fence, language = opening.groups()
+    if language and language.lower() not in _LANGUAGES:
+        language = "text " + _open_gaps(language)
+    return [indent + fence + language, *([_guard("\n".join(lines[1:-1]))] if lines[2:] else []), lines[-1]]
+
+
+def _unescape_block(lines: list[str]) -> list[str]:
+    opening = _close_gaps(re.sub(r"^( *(?:`+|~+))text ", r"\1", lines[0]))
+    return [opening, *([_unguard("\n".join(lines[1:-1]))] if lines[2:] else []), lines[-1]]
+
+
+def _open_gaps(code: str) -> str:
+    return _OPEN_GAPS.sub(_GAP, code) if "%" in code or "- " in code or "## " in code else code
+
+
+def _close_gaps(code: str) -> str:
+    return _CLOSE_GAPS.sub("", code) if _GAP in code else code
+
+
+def _guard(code: str) -> str:
+    code = _open_gaps(code)
+    return _QUERY.sub(rf"\1{_GAP}", code) if "=" in code else code
+
+
+def _unguard(code: str) -> str:
+    return _close_gaps(re.sub(rf"\A(\s*){_GAP}(?=[{_GAP}\s]*\$?=)", r"\1", code)) if _GAP in code else code
+
+
+def _escape_prose(text: str) -> str:
+    # In a table a bar ends the cell, and the code span with it.
+    has_table = "|" in text and bool(_TABLE_RULE.search(text))
+
+    def inert(match: re.Match[str]) -> str:
+        ticks, code = match.groups()
+        if code is None:
+            return "\\" + "\\".join(match[0])
+        if has_table and "|" in code:
+            return re.sub(r"[`\\#\[(:<%$~]", r"\\\g<0>", match[0])
+        return ticks + _guard(code) + ticks
+
+    text = _BLOCK_START.sub(_inert_block_start, _ACTIVE.sub(inert, text))
+    return _UNDERLINE.sub(r"\g<0>\\", text)
+
+
+def _inert_block_start(match: re.Match[str]) -> str:
+    if match["heading"]:
+        return "##" + match[0]  # it stays a heading, below that of the turn
+    at = len(match["nested"] or "")
+    return f"{match[0][:at]}\\{match[0][at:]}"
+
+
+def _unescape_prose(text: str) -> str:
+    if "###" in text:
+        text = re.sub(r"(?m)^##(?=#{1,4} )", "", text)
+    if "\\" not in text and _GAP not in text:
+        return text
+    return _ESCAPED.sub(lambda match: match[1] or match["ticks"] + _unguard(match["code"]) + match["ticks"], text)

@@ -1,0 +1,224 @@
+"""The session note. docs/formats.md gives its grammar, which is promised for ever."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple, cast
+
+from jadis.notes.properties import Properties, format_property, read_properties, set_property
+from jadis.sessions.escape import code_span, escape, from_code_span, unescape
+from jadis.sessions.model import Event, Role, Turn, Verb, count_messages, make_key
+
+FORMAT = 1
+MY_NOTES = "## My Notes"
+
+_MARKER = re.compile(r"<!-- jadis (person|assistant|summary|subagent) (\w+) (\S+) -->")
+_TURN_HEADING = re.compile(r"## \w+ · (?:\d{4}-\d\d-\d\d )?\d\d:\d\d(?: · (.*))?")
+_EVENT = re.compile(
+    r"- (ran|failed|read|changed) (`+)(.+?)\2(?!`)(?: → (`+)(.+)\4| \[\[(.+)\]\])? *|- (action) · (.+)",
+)
+EVENT_STARTS = ("- ran ", "- failed ", "- read ", "- changed ", "- action ")
+
+
+class Span(NamedTuple):
+    """Where a turn stands in its note."""
+
+    key: str
+    role: Role
+    time: datetime
+    label: str
+    line: int
+    """Of the first of `lines`, which follow the heading and the marker."""
+    lines: list[str]
+
+    def turn(self) -> Turn:
+        return Turn(self.key, self.role, self.time, list(_parts(self.lines)), self.label)
+
+
+class SessionNote:
+    def __init__(self, text: str, properties: Properties | None = None) -> None:
+        self.text = text
+        self.properties = properties or read_properties(text)
+
+    @staticmethod
+    def describes(properties: Properties) -> bool:
+        """A session note is known by its properties, wherever it is and whatever its name."""
+        return bool(properties.get("session_id") and properties.get("agent") and properties.get("format"))
+
+    def __getitem__(self, name: str) -> str:
+        return self.properties.get(name) or ""
+
+    def time(self, name: str) -> datetime | None:
+        return _time(self[name])
+
+    @property
+    def is_newer_format(self) -> bool:
+        return self["format"] != str(FORMAT)
+
+    def spans(self) -> list[Span]:
+        return self.layout()[0]
+
+    def turns(self) -> list[Turn]:
+        return [span.turn() for span in self.spans()]
+
+    def layout(self) -> tuple[list[Span], list[tuple[int, list[str]]]]:
+        """The turns, then the user's own lines before and after them, each run with its first line's number."""
+        first = self.text.count("\n", 0, self.properties.end) + 1
+        end = self._transcript_end()
+        lines = self.text[self.properties.end : end].split("\n")
+        spans: list[Span] = []
+        preamble: list[str] = []
+        current = preamble
+        for number, line in enumerate(lines, first):
+            if line.startswith("<!-- jadis") and (marker := _MARKER.match(line)) and (time := _time(marker[3])):
+                label = _take_heading(current)
+                current = []
+                spans.append(Span(marker[2], cast("Role", marker[1]), time, label, number + 1, current))
+            else:
+                current.append(line)
+        return spans, [(first, preamble), (first + len(lines) - 1, self.text[end:].split("\n"))]
+
+    def _transcript_end(self) -> int:
+        """Where My Notes start. A transcript cannot hold that line, so it is the first one."""
+        match = re.compile(rf"\n{MY_NOTES}[ \t]*(?=\n|\Z)").search(self.text, max(self.properties.end - 1, 0))
+        return match.start() + 1 if match else len(self.text)
+
+    def takes_title(self, title: str) -> bool:
+        """Whether to replace the title, which is ours until the user changes it."""
+        return title not in ("", self["title"]) and self["archived"].endswith(_title_key(self["title"]))
+
+    def extended(self, turns: list[Turn], title: str, ended: datetime | None, last_key: str) -> str:
+        """The note with more turns. The first may be the rest of the note's last one."""
+        spans = self.spans()
+        end = self._transcript_end()
+        body = self.text[:end].rstrip("\n") + "\n"
+        if turns and spans and turns[0].key == spans[-1].key:
+            rest, turns = turns[0].parts, turns[1:]
+            same_list = isinstance(rest[0], Event) and body[:-1].rpartition("\n")[2].startswith(EVENT_STARTS)
+            body += _render_parts(rest)[same_list:]
+        text = body + _render_turns(turns, self.time("started")) + "\n" + (self.text[end:] or MY_NOTES + "\n")
+
+        messages = sum(span.role in ("person", "assistant") for span in spans) + count_messages(turns)
+        owned: dict[str, str | list[str]] = {"messages": str(messages)}
+        if ended:
+            owned["ended"] = _stamp(max(ended, self.time("ended") or ended))
+        title_key = self["archived"].rpartition("/")[2]
+        if self.takes_title(title):
+            aliases = self.properties.all("aliases")
+            owned |= {"title": title, "aliases": [title if alias == self["title"] else alias for alias in aliases]}
+            title_key = _title_key(title)
+        owned["archived"] = f"{last_key}/{title_key}"
+        for name, value in owned.items():
+            text = set_property(text, name, value)
+        return text
+
+    @property
+    def last_key(self) -> str:
+        """The log entry up to which this note was written."""
+        return self["archived"].partition("/")[0]
+
+
+def new_note(about: dict[str, str], title: str, turns: list[Turn], ended: datetime, last_key: str) -> str:
+    started = turns[0].time.astimezone()
+    properties: dict[str, str | list[str]] = {
+        "type": "session",
+        "format": str(FORMAT),
+        "title": title,
+        "aliases": [title],
+        "date": started.date().isoformat(),
+        "started": _stamp(started),
+        "ended": _stamp(max(ended, started)),
+        "messages": str(count_messages(turns)),
+        **about,
+        "archived": f"{last_key}/{_title_key(title)}",
+    }
+    header = "".join(format_property(name, value) for name, value in properties.items())
+    return f"---\n{header}---\n{_render_turns(turns, started)}\n{MY_NOTES}\n"
+
+
+def heading_of(role: Role, time: datetime, label: str = "", *, dated: bool = False) -> str:
+    when = time.astimezone().strftime("%Y-%m-%d %H:%M" if dated else "%H:%M")
+    return " · ".join(filter(None, (role.capitalize(), when, label)))
+
+
+def _title_key(title: str) -> str:
+    """Tells the title that we wrote from one that the user changed."""
+    return make_key(title)[:6]
+
+
+def _stamp(time: datetime) -> str:
+    return time.astimezone().isoformat(timespec="seconds")
+
+
+def _time(text: str) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(text)
+        return time if time.tzinfo else time.astimezone()
+    except (ValueError, OverflowError):
+        return None
+
+
+def _render_turns(turns: list[Turn], started: datetime | None) -> str:
+    first_day = started and started.astimezone().date()
+    return "".join(
+        f"\n## {heading_of(role, time, _inline(label), dated=time.astimezone().date() != first_day)}\n"
+        f"<!-- jadis {role} {key} {_stamp(time)} -->\n{_render_parts(parts)}"
+        for key, role, time, parts, label in turns
+    )
+
+
+def _render_parts(parts: list[str | Event]) -> str:
+    rendered, in_list = [], False
+    for part in parts:
+        if isinstance(part, str):
+            rendered.append(f"\n{escape(part)}\n")
+        else:
+            rendered.append(_render_event(part) if in_list else "\n" + _render_event(part))
+        in_list = isinstance(part, Event)
+    return "".join(rendered)
+
+
+def _render_event(event: Event) -> str:
+    verb, subject, detail = event
+    if verb == "action":
+        return f"- action · {_inline(subject)}\n"
+    if detail:
+        detail = f" [[{detail}]]" if verb == "changed" else f" → {code_span(detail)}"
+    return f"- {verb} {code_span(subject)}{detail}\n"
+
+
+def _inline(text: str) -> str:
+    """Escape text that does not start its line."""
+    return escape("· " + text)[2:] if text else ""
+
+
+def _take_heading(lines: list[str]) -> str:
+    """Remove the heading above a marker, and give its label."""
+    at = len(lines) - 1 - (len(lines) > 1 and not lines[-1].strip())  # formatters add a blank line
+    if not lines or not lines[at].startswith("## "):
+        return ""
+    heading = _TURN_HEADING.fullmatch(lines[at])
+    del lines[at:]
+    return unescape("· " + heading[1])[2:] if heading and heading[1] else ""
+
+
+def read_event(line: str) -> Event | None:
+    if not line.startswith(EVENT_STARTS) or not (match := _EVENT.fullmatch(line)):
+        return None
+    verb, ticks, subject, detail_ticks, detail, link, is_action, action = match.groups()
+    if is_action:
+        return Event("action", unescape("· " + action)[2:])
+    detail = from_code_span(detail_ticks, detail) if detail else link or ""
+    return Event(cast("Verb", verb), from_code_span(ticks, subject), detail)
+
+
+def _parts(lines: list[str]) -> Iterator[str | Event]:
+    start = 0
+    for at, line in enumerate([*lines, None]):
+        event = read_event(line) if line else None
+        if event or line is None:
+            if text := "\n".join(lines[start:at]).strip("\n"):
+                yield unescape(text)
+            start = at + 1
+        if event:
+            yield event

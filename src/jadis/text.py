@@ -1,0 +1,14 @@
+"""Small helpers for wording."""
+
+
+def shorten(text: str, size: int) -> str:
+    """One line of at most this many characters, cut between words."""
+    line = " ".join(text.split(maxsplit=size)[:size])
+    if len(line) <= size:
+        return line
+    space = line.rfind(" ", size * 2 // 3, size)
+    return line[: space if space > 0 else size - 1].rstrip(" ,;:") + "…"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
