@@ -101,6 +101,6 @@ def _title_from(turns: list[Turn]) -> str:
     """The start of the first request. A greeting or a bare command serves only if there is nothing better."""
     requests = [text for turn in turns if turn.role == "person" and (text := turn.text)][:3]
     telling = [text for text in requests if len(text[:200].split()) > 2 and not text.startswith("/model ")]
-    text = next(iter(telling or requests or [turn.text for turn in turns if turn.text]), "Untitled session")
+    text = next(iter(telling or requests or [turn.label or turn.text for turn in turns if turn.text]), "")
     text = re.sub(r"\AImplement the following plan:\s*#+ (?:Plan: )?(.*)(?s:.*)", r"\1", text[:2000])
-    return shorten(re.sub(r"(?m)\A\(image\)\n|^#+ |\*\*|```\w*", "", text), 80) or "Untitled session"
+    return shorten(re.sub(r"(?m)\A\(image\)\n|^#+ |\*\*|```\w*|\\$", "", text), 80) or "Untitled session"

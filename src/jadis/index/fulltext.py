@@ -41,24 +41,22 @@ def create(folder: Path) -> None:
 
 
 def open_writer(folder: Path) -> tantivy.IndexWriter:
-    index = tantivy.Index.open(str(folder))
-    index.config_reader("manual")
-    return index.writer(_WRITER_MEMORY, 1)
+    return _open(folder).writer(_WRITER_MEMORY, 1)
 
 
 class TextIndex:
     """One of the two, open for searching."""
 
     def __init__(self, folder: Path) -> None:
-        index = _open_read_only(folder) if not os.access(folder, os.W_OK) else tantivy.Index.open(str(folder))
+        index = _open(folder) if os.access(folder, os.W_OK) else _open_read_only(folder)
         self.schema = index.schema
         self.searcher = index.searcher()
 
-    def match(self, field: str, terms: Sequence[str]) -> Query:
-        """These terms, one after the other."""
+    def match(self, field: str, terms: Sequence[str], slop: int = 0) -> Query:
+        """These terms one after the other, give or take `slop` places."""
         if len(terms) == 1:
             return Query.term_query(self.schema, field, terms[0], "freq")
-        return Query.phrase_query(self.schema, field, list(terms))
+        return Query.phrase_query(self.schema, field, list(terms), slop)
 
     def among(self, field: str, values: Iterable[object]) -> Query:
         return Query.term_set_query(self.schema, field, list(values))
@@ -66,21 +64,22 @@ class TextIndex:
     def between(self, first: date, last: date) -> Query:
         return Query.range_query(self.schema, "day", tantivy.FieldType.Integer, first.toordinal(), last.toordinal())
 
-    def rarity(self, stem: str) -> float:
+    def rarity(self, stem: str, field: str = "stems") -> float:
         """BM25's inverse document frequency."""
-        found = self.searcher.doc_freq("stems", stem)
+        found = self.searcher.doc_freq(field, stem)
         return math.log(1 + (max(self.searcher.num_docs - found, 0) + 0.5) / (found + 0.5))
 
-    def best(self, query: Query, limit: int) -> list[tuple[float, int, int]]:
+    def best(self, query: Query, limit: int | None = None) -> list[tuple[float, int, int]]:
         """The score, document and passage id of the best matches."""
-        hits = self.searcher.search(query, max(min(limit, self.searcher.num_docs), 1), count=False).hits
+        most = max(self.searcher.num_docs, 1)  # Tantivy panics at 0, and sets memory aside for the whole limit
+        hits = self.searcher.search(query, min(limit or most, most), count=False).hits
         addresses = [address for _, address in hits]
         documents, ids = (self.searcher.fast_field_values(field, addresses) for field in ("document", "id"))
         return [(hit[0], int(doc or 0), int(key or 0)) for hit, doc, key in zip(hits, documents, ids, strict=True)]
 
     def documents(self, query: Query) -> set[int]:
         """All that match."""
-        return {document for _, document, _ in self.best(Query.const_score_query(query, 1), self.searcher.num_docs)}
+        return {document for _, document, _ in self.best(Query.const_score_query(query, 1))}
 
 
 def any_of(queries: Iterable[Query]) -> Query:
@@ -95,6 +94,12 @@ def restricted(query: Query, required: Sequence[Query], excluded: Sequence[Query
     return Query.boolean_query(clauses + [(Occur.MustNot, each) for each in excluded])
 
 
+def _open(folder: Path) -> tantivy.Index:
+    index = tantivy.Index.open(str(folder))
+    index.config_reader("manual")  # or a thread would keep watching the folder
+    return index
+
+
 def _open_read_only(folder: Path) -> tantivy.Index:
     """Tantivy takes a lock file even to read, so it is shown the index through links in a temporary folder."""
     import tempfile
@@ -103,6 +108,4 @@ def _open_read_only(folder: Path) -> tantivy.Index:
         for file in folder.iterdir():
             if file.suffix != ".lock":
                 Path(mirror, file.name).symlink_to(file)
-        index = tantivy.Index.open(mirror)
-        index.config_reader("manual")  # its files are mapped by now, and outlive the links
-        return index
+        return _open(Path(mirror))  # its files are then mapped, and outlive the links

@@ -45,6 +45,15 @@ class Index:
     def documents(self) -> TextIndex:
         return TextIndex(self.folder / "documents")
 
+    def words_starting(self, start: str, limit: int | None = None) -> dict[str, int]:
+        """Known words, with the number of places that hold each. The commonest of prose come first."""
+        fields = ((self.passages, "words"), (self.passages, "code_words"), (self.documents, "name_words"))
+        counts: dict[str, int] = {}
+        for text, field in fields:
+            for word, count in text.searcher.terms_with_prefix(field, start, limit=limit):
+                counts[word] = counts.get(word, 0) + count
+        return counts
+
     def close(self) -> None:
         self.catalogue.close()
         for opened in ("passages", "documents"):

@@ -68,12 +68,13 @@ class Plan:
             return [file for file in self._known.values() if (file.collection, file.root) == (name, root)]
         kinds = {} if collection.kind or collection.built_in else kinds_in_names(stamps)
         daily_format = None if collection.built_in else daily_note_format(collection.path)
+        origin = f"{name}/" if collection.built_in else name  # ids, which break ties, are the same on every machine
         hints = {kind: json.dumps(Hints(collection.kind or kind, daily_format)) for kind in (None, *kinds.values())}
-        return [
-            File(_hash(name, root, relative), name, root, relative, docid, stamp, hints[kinds.get(relative)])
-            for relative, stamp in stamps.items()
-            for docid in [f"{_hash(name, relative):016x}"[-8:]]  # the same on every machine
-        ]
+        files = []
+        for relative, stamp in stamps.items():
+            number = _hash(origin, relative)
+            files.append(File(number, name, root, relative, f"{number:016x}"[-8:], stamp, hints[kinds.get(relative)]))
+        return files
 
     def is_quick(self) -> bool:
         if len(self.stale) + len(self.removed) > _QUICK_FILES:

@@ -61,7 +61,7 @@ class Search:
         for term in question.terms:
             for each in term.stems or term.words:
                 weights[each] = term.weight * self._index.passages.rarity(each)
-        return {stem: weight for longer in ranking.completions.values() for stem, weight in longer} | weights
+        return {stem: weight for longer in ranking.clauses.relatives.values() for stem, weight in longer} | weights
 
     def _results(self, hits: list[Hit], question: Question, weights: dict[str, float]) -> Iterator[Result]:
         confidence = None

@@ -1,22 +1,24 @@
 """Rank by keywords: BM25 of a document's best passage, plus BM25 of the whole, plus what its name says."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from tantivy import Query
 
 from jadis.index.fulltext import TextIndex, any_of, restricted
 from jadis.index.store import Index
+from jadis.search.clauses import Clauses
 from jadis.search.filters import Filters
 from jadis.search.question import Question, Term, Words
 
-# Within a passage's score, against 1 for a stem in its prose.
-PAIR, EXACT_WORD, HEADING, CODE, COMPLETION = 0.3, 0.3, 0.5, 0.3, 0.3
-# The parts of a document's score. Each is first scaled by the best that any document has.
-PASSAGE, DOCUMENT, NAME, PERSON, PERIOD, IDENTIFIER = 1.0, 1.0, 0.5, 0.5, 0.5, 3.0
-
+# The parts of a score. Each is first scaled by the best that any document has.
+WEIGHTS = {"passage": 1.0, "document": 1.5, "name": 0.65, "person": 0.65}
+_PERIOD_BONUS = 0.5
+_IDENTIFIER_BONUS = 4.0
+_LEAST_OF_NAME = 0.6  # the share of the question that a name must hold to earn its full weight
 _CANDIDATES = 100
-_SHORTEST_START = 4
+
+Scores = dict[int, tuple[float, int]]
+"""For each document, its best score and the passage that has it."""
 
 
 class Hit(NamedTuple):
@@ -34,127 +36,79 @@ class KeywordRanking:
     def __init__(self, index: Index, question: Question, filters: Filters) -> None:
         self._passages, self._documents = index.passages, index.documents
         self._question, self._filters = question, filters
-        self.completions = {term: self._complete(term) for term in question.terms}
-        self._required = [self._containing(phrase, ()) for phrase in question.phrases]
-        self._excluded = [self._containing(term.words, term.stems) for term in question.excluded]
+        self.clauses = Clauses(index, question)
+        self._required = [self._containing(Term(phrase, ())) for phrase in question.phrases]
+        self._excluded = [self._containing(term) for term in question.excluded]
 
     def best(self, limit: int) -> list[Hit]:
-        question = self._question
+        """Any document that does well on one part is a candidate, and each is then scored on every part."""
+        question, passages, documents = self._question, self._passages, self._documents
         if not question.terms:
             return []
         depth = max(_CANDIDATES, 2 * limit)
-        in_passages = self._passage_query()
-        in_documents = {
-            "document": self._stems_query({"stems": 1, "code_stems": CODE}),
-            "name": self._name_query(),
-            "person": self._stems_query({"persons_stems": 1}),
-        }
-        is_named = self._documents.match("names", [question.name])
-        named = self._search(self._documents, is_named, depth)
-        whole = [self._containing(term.words, term.stems) for term in question.identifiers]
+        in_passages, in_documents = self.clauses.for_passages(), self.clauses.for_documents()
+        named = self._search(documents, documents.match("names", [question.name]), depth)
+        whole = [self._containing(identifier) for identifier in question.identifiers]
+        timely = self._in_period(in_passages, 2 * depth)
 
-        # Any document that does well on one part is a candidate, and all candidates are then scored on every part.
-        candidates = {*named, *self._search(self._passages, in_passages, 2 * depth)}
-        candidates.update(self._search(self._documents, in_documents["document"], depth))
-        candidates.update(self._search(self._documents, in_documents["name"], depth))
-        for found in whole:
-            candidates.update(self._search(self._passages, in_passages, depth, self.among(self._passages, found)))
-        timely = {}
-        if question.period:
-            timely = self._search(self._passages, in_passages, 2 * depth, self._passages.between(*question.period))
-            candidates.update(timely)
+        candidates = {*named, *timely, *self._search(passages, in_passages, 2 * depth)}
+        for part in ("document", "name"):
+            candidates.update(self._search(documents, in_documents[part], depth))
+        for holders in whole:
+            candidates.update(self._search(passages, in_passages, depth, passages.among("document", holders)))
 
-        passages = self._search(self._passages, in_passages, None, self.among(self._passages, candidates))
-        scores = {"passage": passages} | {
-            part: self._search(self._documents, query, None, self.among(self._documents, candidates))
-            for part, query in in_documents.items()
-        }
-        weights = {"passage": PASSAGE, "document": DOCUMENT, "name": NAME, "person": PERSON}
-        scale = {part: weights[part] / max((score for score, _ in scores[part].values()), default=1) for part in scores}
-        hits = []
-        for document in candidates:
-            parts = {part: found[document][0] * scale[part] for part, found in scores.items() if document in found}
-            if document in timely:
-                parts["period"] = PERIOD * sum(parts.values()) * timely[document][0] / passages[document][0]
-            if share := sum(document in found for found in whole):
-                parts["identifier"] = IDENTIFIER * share / max(len(question.terms) - 2, 1)
-            if document in named:
-                parts["exact name"] = 2 * sum(weights.values())
-            if document in passages or document in named or self._matches_by_name_alone(parts):
-                hits.append(Hit(document, (timely.get(document) or passages.get(document) or (0, None))[1], parts))
+        best = self._search(passages, in_passages, None, passages.among("document", candidates))
+        among = documents.among("document", candidates)
+        scores = {part: self._search(documents, query, None, among) for part, query in in_documents.items()}
+        parts = self._scaled({"passage": best, **scores})
+        for document, (score, _) in timely.items():
+            own = parts.setdefault(document, {})
+            share = score / best[document][0] if document in best else 0
+            own["period"] = _PERIOD_BONUS * (sum(own.values()) * share or 1)
+        for document in parts:
+            if held := sum(document in holders for holders in whole):
+                parts[document]["identifier"] = _IDENTIFIER_BONUS * held / max(len(question.terms) - 3, 1)
+        top = max((sum(own.values()) for own in parts.values()), default=1)
+        for document in named:
+            parts.setdefault(document, {})["exact name"] = top
+
+        best |= timely
+        hits = [
+            Hit(document, best[document][1] if document in best else None, own)
+            for document, own in parts.items()
+            if document in best or "name" in own or "exact name" in own
+        ]
         return sorted(hits, key=lambda hit: (-round(hit.score, 5), hit.document))
 
-    def _matches_by_name_alone(self, parts: dict[str, float]) -> bool:
-        return "name" in parts
+    def _in_period(self, query: Query, limit: int) -> Scores:
+        """The matches in the period that the question names. If it names nothing else, all of that period."""
+        if not (period := self._question.period):
+            return {}
+        if self._question.asks_only_when:
+            query = any_of([query, Query.const_score_query(Query.all_query(), 0)])
+        return self._search(self._passages, query, limit, self._passages.between(*period))
 
-    @staticmethod
-    def among(text: TextIndex, documents: Iterable[int]) -> Query:
-        return text.among("document", documents)
+    def _scaled(self, scores: dict[str, Scores]) -> dict[int, dict[str, float]]:
+        parts: dict[int, dict[str, float]] = {}
+        for part, found in scores.items():
+            top = max((score for score, _ in found.values()), default=0)
+            if part == "name":
+                top = max(top, _LEAST_OF_NAME * self.clauses.ideal_name_score())
+            for document, (score, _) in found.items():
+                parts.setdefault(document, {})[part] = WEIGHTS[part] * score / top
+        return parts
 
-    def _search(self, text: TextIndex, query: Query, limit: int | None, *within: Query) -> dict[int, tuple[float, int]]:
-        """The best score in each document, with the passage that has it."""
-        required = [*within, *self._filters.queries(text), *(self.among(text, found) for found in self._required)]
-        query = restricted(query, required, [self.among(text, found) for found in self._excluded])
-        best: dict[int, tuple[float, int]] = {}
-        for score, document, passage in text.best(query, limit or text.searcher.num_docs):
+    def _search(self, text: TextIndex, query: Query, limit: int | None, *within: Query) -> Scores:
+        required = [*within, *self._filters.queries(text), *(text.among("document", each) for each in self._required)]
+        query = restricted(query, required, [text.among("document", each) for each in self._excluded])
+        best: Scores = {}
+        for score, document, passage in text.best(query, limit):
             best.setdefault(document, (score, passage))
         return best
 
-    def _containing(self, words: Words, stems: Words) -> set[int]:
+    def _containing(self, term: Term) -> set[int]:
         """The documents that hold these words, or these stems, in a row."""
-        forms = [("words", words), ("stems", stems)]
-        in_text = (
-            self._passages.match(kind + field, terms) for field, terms in forms for kind in ("", "code_") if terms
-        )
-        in_name = (self._documents.match("name_" + field, terms) for field, terms in forms if terms)
+        forms: list[tuple[str, Words]] = [form for form in (("words", term.words), ("stems", term.stems)) if form[1]]
+        in_text = (self._passages.match(kind + field, terms) for field, terms in forms for kind in ("", "code_"))
+        in_name = (self._documents.match("name_" + field, terms) for field, terms in forms)
         return self._passages.documents(any_of(in_text)) | self._documents.documents(any_of(in_name))
-
-    def _passage_query(self) -> Query:
-        text, clauses = self._passages, []
-        for term in self._question.terms:
-            clauses += _weighted(text, term.words, {"words": EXACT_WORD, "code_words": EXACT_WORD * CODE}, term.weight)
-            clauses.append(self._stem_clause(text, term, {"stems": 1, "code_stems": CODE, "headings": HEADING}))
-        for pair in self._question.pairs:
-            clauses += _weighted(text, pair, {"stems": PAIR, "code_stems": PAIR * CODE})
-        for words in (*self._question.phrases, *(term.words for term in self._question.identifiers)):
-            clauses += _weighted(text, words, {"words": 1, "code_words": CODE})
-        return any_of(clauses)
-
-    def _stems_query(self, fields: dict[str, float]) -> Query:
-        """Whole documents keep no positions, so a pair of CJK characters is looked for as two."""
-        single = (term._replace(stems=(stem,)) for term in self._question.terms for stem in term.stems)
-        return any_of(self._stem_clause(self._documents, term, fields) for term in single)
-
-    def _name_query(self) -> Query:
-        text = self._documents
-        clauses = [self._stem_clause(text, term, {"name_stems": 1}) for term in self._question.terms]
-        return any_of(
-            clauses + [each for pair in self._question.pairs for each in _weighted(text, pair, {"name_stems": PAIR})]
-        )
-
-    def _stem_clause(self, text: TextIndex, term: Term, fields: dict[str, float]) -> Query:
-        """The stem, or failing that a longer word that it starts."""
-        own = any_of(_weighted(text, term.stems, fields, term.weight))
-        longer = [any_of(_weighted(text, (stem,), fields, weight)) for stem, weight in self.completions.get(term, ())]
-        return Query.disjunction_max_query([own, *longer]) if longer else own
-
-    def _complete(self, term: Term) -> list[tuple[str, float]]:
-        """Longer stems that start with this word. However rare, none may outweigh the word itself."""
-        word = term.words[0]
-        if len(word) < _SHORTEST_START or len(term.stems) != 1 or term.weight < 1 or word.isdigit():
-            return []
-        if any(word in phrase for phrase in self._question.phrases):
-            return []
-        from jadis.index.terms import stem
-
-        fields = ((self._passages, "words"), (self._passages, "code_words"), (self._documents, "name_words"))
-        longer = (
-            found for text, field in fields for found, _ in text.searcher.terms_with_prefix(field, word, limit=12)
-        )
-        stems = [each for each in dict.fromkeys(map(stem, longer)) if each != term.stems[0]][:12]
-        rarity = self._passages.rarity(term.stems[0])
-        return [(each, COMPLETION * min(rarity / self._passages.rarity(each), 1)) for each in stems]
-
-
-def _weighted(text: TextIndex, terms: Words, fields: dict[str, float], weight: float = 1) -> list[Query]:
-    return [Query.boost_query(text.match(field, terms), boost * weight) for field, boost in fields.items() if terms]

@@ -9,6 +9,7 @@ from jadis.periods import Period, period_in
 
 _QUOTES = str.maketrans(dict.fromkeys("«»“”„‟＂「」", '"') | dict.fromkeys("’‘ʼ", "'"))
 _MOST_TERMS = 64
+_VAGUE = frozenset("done work worked working happened fait faisait travaille passe".split())
 
 Words = tuple[str, ...]
 
@@ -30,6 +31,11 @@ class Question(NamedTuple):
     name: str
     """The whole question, as a note's name would be indexed."""
     period: Period | None
+
+    @property
+    def asks_only_when(self) -> bool:
+        """As in "what did we do yesterday?"."""
+        return bool(self.period) and all(term.weight < 1 or term.words[0] in _VAGUE for term in self.terms)
 
     @property
     def pairs(self) -> list[Words]:

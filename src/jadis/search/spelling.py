@@ -21,11 +21,7 @@ def respelled(index: Index, question: Question) -> tuple[Question, dict[str, str
 def _nearest(index: Index, word: str) -> str | None:
     if not word.isalpha():  # a number or an id that is one digit off is another one
         return None
-    fields = ((index.passages, "words"), (index.passages, "code_words"), (index.documents, "name_words"))
-    counts: dict[str, int] = {}
-    for text, field in fields:
-        for start in {word[0], word[1]}:
-            counts |= text.searcher.terms_with_prefix(field, start)
+    counts = index.words_starting(word[0]) | index.words_starting(word[1])
     if word in counts:  # it is well spelled, and a filter left it out
         return None
     most = 1 if len(word) < 8 else 2

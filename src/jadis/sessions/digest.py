@@ -70,6 +70,6 @@ def opening(span: Span, size: int, *, last: bool = False) -> str:
         return ""
     events = (at + 1 for at in range(spoken[-1], -1, -1) if lines[at].startswith(EVENT_STARTS))
     start = next(events, 0) if last else 0
-    text = unescape("\n".join([lines[at] for at in spoken if at >= start][:30]))
+    text = unescape("\n".join([lines[at].removeprefix("> ") for at in spoken if at >= start][:30]))
     words = (word for word in text[: size * 3].replace("**", "").split() if word.strip("#`"))
     return shorten(" ".join(words), size)

@@ -11,7 +11,10 @@ from jadis.sessions.model import Entry, Event, Role, make_key
 from jadis.text import shorten
 
 _LINE_SIZE = 200
-_TELLING = re.compile(r"error|fail|fatal|exception|panic|denied|not found|no such|cannot|can't|undefined|erreur", re.I)
+_TELLING = re.compile(
+    r"(?:Error|Exception): |(?i:\b(?:error|erreur|fail(?:ed|ure)?|fatal|panic|denied|unknown|undefined|invalid)\b(?! [{(])"
+    r"|not found|no such|cannot|can't)"
+)
 
 
 class Transcript:

@@ -57,6 +57,13 @@ def was_not_run(error: str) -> bool:
     return error.startswith(_REJECTED) or bool(_NOT_RUN.match(error))
 
 
+def is_bare_reason(error: str, version: str) -> bool:
+    """Early 2.0 releases logged the reason for a rejection as if it were the tool's error. It reads as a sentence."""
+    is_sentence = len(error) < 2000 and error.count(" ") > 2 and "\n" not in error and ": " not in error
+    faulty = r"(?i)^(?:exit code|command|file|found|string|no |request)|error|fail|blocked|not found|[<>]"
+    return bool(re.fullmatch(r"2\.0\.1?\d", version)) and is_sentence and not re.search(faulty, error)
+
+
 def rejection_reason(error: str) -> str:
     if not error.startswith(_REJECTED):
         return ""

@@ -33,7 +33,7 @@ class _Reader:
         self.path = path
         self.transcript = transcript
         self.time = datetime.fromtimestamp(path.stat().st_mtime, UTC)
-        self.cwd = self.branch = self.entrypoint = ""
+        self.cwd = self.branch = self.entrypoint = self.version = ""
         self.titles: dict[str, str] = {}
         self.summaries: dict[str, str] = {}
         self.calls: dict[str, tuple[str, Record]] = {}
@@ -87,6 +87,7 @@ class _Reader:
             self.cwd = text_at(record, "cwd")
         if not record.get("isSidechain"):
             self.branch = text_at(record, "gitBranch") or self.branch
+            self.version = text_at(record, "version")
             self.entrypoint = text_at(record, "entrypoint") or self.entrypoint
         if self.summaries and (title := self.summaries.get(text_at(record, "uuid"))):
             self.titles["summary"] = title
@@ -199,9 +200,10 @@ class _Reader:
             self.background[task] = call
 
     def _error(self, call: str, output: str) -> None:
-        if markup.was_not_run(output):
+        is_reason = markup.is_bare_reason(output, self.version)
+        if is_reason or markup.was_not_run(output):
             self.transcript.withdraw(call)
-            self.transcript.said("person", call, self.time, markup.rejection_reason(output))
+            self.transcript.said("person", call, self.time, output if is_reason else markup.rejection_reason(output))
         else:
             output = markup.without_injections(output)
             self.transcript.failed(call, self.time, re.sub(r"\AExit code \d+\n(?=\s*\S)", "", output))
