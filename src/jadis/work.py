@@ -78,6 +78,7 @@ def _become_worker(function: Callable[[Any], Any]) -> None:
 
     _inherited.append(function)
     gc.freeze()  # what was inherited is neither scanned nor copied
+    gc.set_threshold(200_000)  # jobs make many small objects, and hardly a cycle
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
 

@@ -3,12 +3,14 @@
 A document is what a search returns once: a note or a session. Its passages are what an excerpt comes from.
 """
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date
 from hashlib import blake2b
+from itertools import zip_longest
 from typing import NamedTuple
+
+import orjson
 
 from jadis.files import explain, read_text
 from jadis.index.catalogue import Document, File, Passage
@@ -58,11 +60,13 @@ def extract(file: File, hints: Hints) -> Extract:
 
 def _from_note(file: File, text: str, properties: Properties, hints: Hints) -> Extract:
     note = read_note(text, properties, file.relative, hints)
-    drafts = [
-        Draft(section.headings[-1] if section.headings else "", lines, note.date, " ".join(section.headings))
-        for section in note.sections
-        for lines in list(cut(section.lines)) or [[Line(section.line, text, False)] for text in section.headings[-1:]]
-    ]
+    drafts = []
+    for section, following in zip_longest(note.sections, note.sections[1:]):
+        runs = list(cut(section.lines))
+        heading = section.headings[-1] if section.headings else ""
+        if heading and not runs and not (following and following.headings[:-1] == section.headings):
+            runs = [[Line(section.line, heading, False)]]  # no passage stands under it to carry its words
+        drafts += (Draft(heading, lines, note.date, " ".join(section.headings)) for lines in runs)
     if note.details or not drafts:
         drafts.append(Draft("", [Line(1, note.details[:PASSAGE_SIZE], False)], note.date))
     document = Document(_id(file.id), file.id, note.title, note.kind, _iso(note.date))
@@ -90,7 +94,7 @@ def _from_session(file: File, note: SessionNote) -> Extract:
         project=note["project"] or None,
         started=min((span.time.timestamp() for span in spans), default=None),
         ended=max((span.time.timestamp() for span in spans), default=None),
-        digest=json.dumps(digest(note, spans)),
+        digest=_json(digest(note, spans)),
     )
     names = list(dict.fromkeys([note["title"], *note.properties.all("aliases")]))
     tags = tags_of(note.properties, own_lines[0] + own_lines[1])
@@ -110,6 +114,7 @@ def _from_turn(span: Span) -> Iterator[Draft]:
 
 def _analysed(file: File, document: Document, names: list[str], tags: list[str], drafts: list[Draft]) -> Extract:
     facets = _facets(file, document, tags)
+    identity = _id(document.id, facets)
     passages = []
     prose_stems, code_stems, persons_stems = [], [], []
     heading_stems: dict[str, None] = {}
@@ -126,7 +131,7 @@ def _analysed(file: File, document: Document, names: list[str], tags: list[str],
             persons_stems.append(stems)
 
         # The id stands for all that is indexed, so a passage that did not change is never indexed again.
-        content = _id(document.id, facets, text, draft.day, draft.keywords, draft.is_persons, len(code))
+        content = _id(identity, text, draft.day, draft.keywords, draft.is_persons, len(code))
         repeats[content] += 1
         passage = Passage(
             id=content + repeats[content],
@@ -139,7 +144,7 @@ def _analysed(file: File, document: Document, names: list[str], tags: list[str],
         fields = {"id": passage.id, "document": document.id, "facets": facets, "day": _ordinals([draft])}
         fields |= {"stems": stems, "words": f"{heading_words}{_SEPARATOR}{words}" if heading_words else words}
         fields |= {"code_stems": code, "code_words": code_words, "headings": heading}
-        passages.append((passage, json.dumps(fields)))
+        passages.append((passage, _json(fields)))
 
     name_words, name_stems = zip(*map(analyse, [*names, *tags]), strict=True)
     fields = {"document": document.id, "facets": facets, "day": _ordinals(drafts)}
@@ -148,7 +153,7 @@ def _analysed(file: File, document: Document, names: list[str], tags: list[str],
     fields["name_stems"] = " ".join(dict.fromkeys(name_stems))
     if not document.session_id:
         fields["names"] = [" ".join(words.split()) for words in name_words[: len(names)]]
-    return Extract([(document, json.dumps(fields))], passages)
+    return Extract([(document, _json(fields))], passages)
 
 
 def _facets(file: File, document: Document, tags: list[str]) -> list[str]:
@@ -157,6 +162,10 @@ def _facets(file: File, document: Document, tags: list[str]) -> list[str]:
     values += [("project", document.project or ""), ("agent", document.agent or "")]
     values += [("session", document.session_id or "")]
     return [facet(name, value) for name, value in values if value]
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()
 
 
 def _iso(day: date | None) -> str | None:

@@ -87,10 +87,8 @@ _TERMS = _Terms()
 
 def analyse(text: str) -> tuple[str, str]:
     """All of a text's words, then the stems of those that are no stop words, each as a space-separated string."""
-    if not (chunks := text.split()):
-        return "", ""
-    words, stems = zip(*map(_TERMS.__getitem__, chunks), strict=True)
-    return " ".join(words), " ".join(stems)
+    found = list(map(_TERMS.__getitem__, text.split()))
+    return " ".join([words for words, _ in found]), " ".join([stems for _, stems in found])
 
 
 def terms_of(text: str) -> list[str]:

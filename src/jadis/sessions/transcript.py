@@ -12,8 +12,8 @@ from jadis.text import shorten
 
 _LINE_SIZE = 200
 _TELLING = re.compile(
-    r"(?:Error|Exception): |(?i:\b(?:error|erreur|fail(?:ed|ure)?|fatal|panic|denied|unknown|undefined|invalid)\b(?! [{(])"
-    r"|not found|no such|cannot|can't)"
+    r"(?:Error|Exception): |(?i:not found|no such|cannot|can't"
+    r"|\b(?:error|erreur|fail(?:ed|ure)?|fatal|panic|denied|unknown|undefined|invalid)\b(?! [{(]))"
 )
 
 

@@ -109,7 +109,7 @@ class _Reader:
             self.transcript.said("summary", source, self.time, markup.summary("\n".join(texts)))
         elif texts[0].lstrip().startswith("<task-notification>"):
             self._notification("\n".join(texts))
-        elif not record.get("isMeta") and text_at(record, "origin", "kind") in ("", "human"):
+        elif _is_human(record):
             self._prompt(source, texts)
 
     def _prompt(self, source: str, texts: list[str]) -> None:
@@ -144,10 +144,9 @@ class _Reader:
         content = text_of(attachment.get("prompt"))
         if content.startswith("<task-notification>"):
             self._notification(content)
-        elif text_at(attachment, "origin", "kind") in ("", "human") and not attachment.get("isMeta"):
-            if (text := markup.typed(content)) not in self.absorbed:
-                self.absorbed.append(text)
-                self.delivered.append(text)
+        elif _is_human(attachment) and (text := markup.typed(content)) not in self.absorbed:
+            self.absorbed.append(text)
+            self.delivered.append(text)
 
     def _say_absorbed(self) -> None:
         """Said just before the next message, and keyed by the one before: forks copy only one of its two records."""
@@ -260,6 +259,10 @@ class _Reader:
             answer = text if record.get("type") == "assistant" else answer
         self.transcript.said("subagent", self.path.stem.removeprefix("agent-"), self.time, answer)
         return [self.finish(session_id)._replace(is_fragment=True)] if session_id else []
+
+
+def _is_human(record: Record) -> bool:
+    return not record.get("isMeta") and text_at(record, "origin", "kind") in ("", "human")
 
 
 def _blocks(record: Record) -> list[Record]:

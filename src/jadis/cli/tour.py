@@ -1,0 +1,38 @@
+"""`demo`: real commands, run in a throwaway home."""
+
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from jadis.cli.terminal import say, styled
+from jadis.demo import populate
+from jadis.errors import JadisError
+
+_STOPS = [
+    ("Name the folders of notes", "collection add ~/vault/notes", "collection add ~/vault/journal"),
+    ("Archive the agents' sessions, and index everything", "update"),
+    ("Search by keyword", 'search "video workflow" -c notes -n 2 --text'),
+    ("Or ask, in French or English", 'search "pourquoi la séance de seuil avait-elle été annulée ?" -n 2 --text'),
+    ("Find what was decided in a session", 'search "why SQLite and not Postgres?" -n 1 --text'),
+    ("See what you did", "recall yesterday"),
+]
+_KEPT_VARIABLES = ("PATH", "TZ", "TERM", "NO_COLOR", "LANG", "SYSTEMROOT", "JADIS_NOW")
+
+
+def give_tour() -> None:
+    say("An invented vault and history, in a throwaway folder. Nothing of yours is read or changed.")
+    with tempfile.TemporaryDirectory(prefix="jadis-demo-") as home:
+        populate(Path(home))
+        environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+        environment |= {"HOME": home, "USERPROFILE": home, "PYTHONPATH": str(Path(__file__).parents[2])}
+        for purpose, *commands in _STOPS:
+            say(styled(f"\n# {purpose}", "dim"))
+            for command in commands:
+                say(styled(f"$ jadis {command}", "accent"))
+                sys.stdout.flush()
+                if subprocess.call([sys.executable, "-P", "-m", "jadis", *shlex.split(command)], env=environment):
+                    raise JadisError(f"The demo stopped at `jadis {command}`.")
+    say("\nNow with your own notes: `jadis collection add PATH`, then `jadis update`.")
