@@ -275,29 +275,34 @@ _CONTEXT_RULES = (
 # Finding them
 
 
-def _by_trigger(rules: Sequence[_Rule]) -> dict[str, list[_Rule]]:
+def _by_trigger(rules: Sequence[_Rule]) -> list[tuple[str, list[_Rule]]]:
     index: dict[str, list[_Rule]] = {}
     for rule in rules:
         for trigger in rule.triggers.split("|"):
             index.setdefault(trigger, []).append(rule)
-    return index
+    return list(index.items())
 
 
 _CONTEXT_TRIGGERS = _by_trigger(_CONTEXT_RULES)
-_ALL_TRIGGERS = _by_trigger(_CONTEXT_RULES + _TOKEN_RULES)
+_TOKEN_TRIGGERS = _by_trigger(_TOKEN_RULES)
 _RUN_CHARACTERS = bytes(ord("a" if chr(byte).isalnum() or chr(byte) in "_-" else " ") for byte in range(256))
 _LONG_RUN = b"a" * 18
+_PREFIX_REACH = 80
 
 
 def _secret_spans(text: str) -> list[_Span]:
     plain = text.encode("ascii", "replace").lower()  # Unlike `str.lower`, this keeps every offset.
     runs = plain.translate(_RUN_CHARACTERS)
-    has_long_run = runs.find(_LONG_RUN) >= 0
-    triggers = _ALL_TRIGGERS if has_long_run else _CONTEXT_TRIGGERS
     lowered = plain.decode()
-    spans = list(_discord_spans(text, runs)) if has_long_run else []
-    for trigger in [trigger for trigger in triggers if trigger in lowered]:
-        for rule in triggers[trigger]:
+    found = [(trigger, rules) for trigger, rules in _CONTEXT_TRIGGERS if trigger in lowered]
+    spans = []
+    if _LONG_RUN in runs:  # A provider's token holds one, so its prefix is only looked for near them.
+        places = [run.span() for run in re.finditer(_LONG_RUN + b"+", runs)]
+        near = " ".join([lowered[max(start - _PREFIX_REACH, 0) : end + 8] for start, end in places])
+        found += [(trigger, rules) for trigger, rules in _TOKEN_TRIGGERS if trigger in near]
+        spans = [match.span(1) for start, _ in places if (match := _compiled(_DISCORD_TOKEN).match(text, start))]
+    for trigger, rules in found:
+        for rule in rules:
             spans += _rule_spans(rule, trigger, text, lowered)
     return spans
 
@@ -314,9 +319,3 @@ def _rule_spans(rule: _Rule, trigger: str, text: str, lowered: str) -> Iterator[
         elif match:  # A harmless value can hold a secret, as a URL does; rereading only its end keeps the time linear.
             position = max(position, match.end() - 200)
         position = lowered.find(trigger, position)
-
-
-def _discord_spans(text: str, runs: bytes) -> Iterator[_Span]:
-    for run in re.finditer(_LONG_RUN + b"+", runs):
-        if match := _compiled(_DISCORD_TOKEN).match(text, run.start()):
-            yield match.span(1)

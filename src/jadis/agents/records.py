@@ -1,7 +1,7 @@
 """Read JSON Lines logs, which may be huge, half written or of a format that has changed."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -10,9 +10,10 @@ import orjson
 Record = dict[str, Any]
 
 
-def read_records(path: str) -> Iterator[Record]:
-    with open(path, "rb", buffering=1 << 20) as lines:
-        for line in lines:
+def read_records(path: str, trim: Callable[[bytes], bytes] = bytes) -> Iterator[Record]:
+    """`trim` may cut from a line what need not be parsed, or all of it."""
+    with open(path, "rb", buffering=1 << 18) as lines:
+        for line in filter(None, map(trim, lines)):
             try:
                 record = orjson.loads(line)
             except orjson.JSONDecodeError:
@@ -29,11 +30,12 @@ def _parse_leniently(line: bytes) -> object:
         return None
 
 
-def text_at(record: object, *keys: str) -> str:
-    """The text under these nested keys, or none if the record has another shape."""
-    for key in keys:
-        record = record.get(key) if isinstance(record, dict) else None
-    return record if isinstance(record, str) else ""
+def text_at(record: object, key: str, inner: str | None = None) -> str:
+    """The text under a key, or under a key within it. There is none if the record has another shape."""
+    value = record.get(key) if isinstance(record, dict) else None
+    if inner:
+        return text_at(value, inner)
+    return value if isinstance(value, str) else ""
 
 
 def table_at(record: object, key: str) -> Record:

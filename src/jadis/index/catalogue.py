@@ -75,7 +75,7 @@ class Catalogue:
         escaped = str(path).replace("%", "%25").replace("?", "%3f").replace("#", "%23")
         self._db = sqlite3.connect(f"file:{escaped}?mode={mode}", uri=True, timeout=10)
         if mode == "rwc":  # nobody reads a new index before it is whole
-            self._db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA page_size = 16384; {_SCHEMA}")
+            self._db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA page_size = 16384; {_SCHEMA}")
         elif mode == "rw":  # spilling would lock readers out until the commit
             self._db.execute("PRAGMA cache_spill = OFF")
 

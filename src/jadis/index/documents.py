@@ -102,12 +102,12 @@ def _from_session(file: File, note: SessionNote) -> Extract:
 
 
 def _from_turn(span: Span) -> Iterator[Draft]:
-    lines = mark_code(span.lines, span.line)
     plain = unescape("\n".join(span.lines)).split("\n")
-    lines = [
-        Line(line.number, text, line.is_code or line.text.startswith(EVENT_STARTS))
-        for line, text in zip(lines, plain, strict=True)
-    ]
+    lines = mark_code(span.lines, span.line)
+    for at, (number, written, is_code) in enumerate(lines):
+        is_event = written.startswith(EVENT_STARTS)
+        if is_event or written != plain[at]:
+            lines[at] = Line(number, plain[at], is_code or is_event)
     heading, day = heading_of(span.role, span.time, span.label), span.time.astimezone().date()
     return (Draft(heading, run, day, span.label, span.role == "person") for run in cut(lines))
 

@@ -10,6 +10,19 @@ from jadis.files import stamp_of
 
 AGENT = "claude-code"
 
+_BOOKKEEPING = re.compile(rb'\{[^{]*(?:"type":"progress",|"attachment":\{"type":"hook_)')
+_DETAILS = b',"toolUseResult":'
+_FILE_COPIES = (b'{"type":"text","file":', b'{"filePath":', b'{"type":"create","filePath":', b'{"type":"update",')
+
+
+def trim(line: bytes) -> bytes:
+    """Spare the parser half of a log: progress reports, and the second copy of each file read or written."""
+    if _BOOKKEEPING.match(line, 0, 600):
+        return b""
+    if len(line) > 4000 and (at := line.find(_DETAILS)) > 0 and line.startswith(_FILE_COPIES, at + len(_DETAILS)):
+        return line[:at] + b"}"
+    return line
+
 
 def find(home: Path) -> Iterator[Log]:
     """Each session's log. A subagent's is read with its session, and is listed only in case that log is gone."""

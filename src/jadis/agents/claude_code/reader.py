@@ -23,7 +23,7 @@ def read_log(path: str, config: Config) -> list[Session]:
     reader = _Reader(Path(path), Transcript())
     if logs.is_subagent(reader.path):
         return reader.read_orphan()
-    for record in read_records(path):
+    for record in read_records(path, logs.trim):
         reader.take(record)
     return [reader.finish(reader.path.stem)]
 
@@ -235,7 +235,7 @@ class _Reader:
         source = agent_id or self.time.isoformat()
         self.transcript.said("subagent", source, self.time, text, self.subagent_tasks.get(agent_id, ""))
         if log := logs.subagent_log(self.path, agent_id):
-            for record in read_records(str(log)):
+            for record in read_records(str(log), logs.trim):
                 self._subagent_record(record)
 
     def _subagent_record(self, record: Record) -> None:
