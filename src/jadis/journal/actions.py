@@ -1,0 +1,21 @@
+"""A tool call, and what it did."""
+
+from typing import Any, NamedTuple
+
+MINOR = frozenset({"commit.created", "commit.pushed", "branch.pushed", "comment.created"})
+
+
+class Action(NamedTuple):
+    action: str
+    pointer: str
+    repo: str | None = None
+    title: str | None = None
+
+
+class Call(NamedTuple):
+    """A shell call has the tool "Bash" and a "command" argument; an MCP call has the tool `mcp__server__name`."""
+
+    tool: str
+    arguments: dict[str, Any]
+    output: str
+    is_error: bool = False

@@ -1,0 +1,79 @@
+"""From a tool call and its result to the actions it took."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from jadis.journal.actions import Action, Call
+from jadis.journal.rules import SHELL_RULES, TOOL_RULES
+from jadis.journal.rules.base import Run, ShellRule
+from jadis.journal.rules.user import apply_rule, check_rule
+from jadis.journal.shell import Command, parse
+from jadis.journal.triggers import may_act, plain_name
+
+__all__ = ["check_rule", "recognise"]
+
+_MAX_OUTPUT = 200_000
+_MAX_ECHOES = 20
+_COLOUR = re.compile(r"\x1b(?:\[[0-9;?]*[A-Za-z]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
+_TASK_RUNNER = re.compile(r"(?:npm|pnpm|yarn|bun|make|just) .*\b(?:publish|deploy|release|ship)\b")
+_ECHO = re.compile(r"^(?:[>$] )?([a-zA-Z_].{0,500})$", re.M)
+
+
+def recognise(call: Call, user_rules: Sequence[Mapping[str, str]] = ()) -> list[Action]:
+    """The actions in the order taken, each once and not redacted. Never raises: no call may stop an import."""
+    found: dict[tuple[str, str], Action] = {}
+    with suppress(Exception):
+        for action in _actions(call, user_rules):
+            found.setdefault((action.action, action.pointer), action)
+    return list(found.values())
+
+
+def _actions(call: Call, user_rules: Sequence[Mapping[str, str]]) -> Iterator[Action]:
+    script = str(call.arguments.get("command", "")) if call.tool == "Bash" else ""
+    is_built_in = may_act(call.tool, script)
+    if not is_built_in and not user_rules:
+        return
+    call = call._replace(output=_readable(call.output))
+    for user_rule in user_rules:
+        yield from apply_rule(user_rule, call)
+    if is_built_in and script:
+        yield from _shell_actions(script, call)
+    elif is_built_in:
+        name = plain_name(call.tool)
+        if rule := next((rule for rule in TOOL_RULES if rule.name.search(name)), None):
+            yield from rule.read(call)
+
+
+def _shell_actions(script: str, call: Call) -> list[Action]:
+    """Output cannot be split by command, so a rule reads all of it, once, for all the commands it matches."""
+    commands = [each for command in parse(script) for each in (command, *_echoed(command, call.output))]
+    placed = []
+    for rule, places in _matches(commands):
+        run = Run([commands[at] for at in places], commands, script, call.output, call.is_error)
+        placed += [(places[min(nth, len(places) - 1)], action) for nth, action in enumerate(rule.read(run))]
+    return [action for _, action in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _matches(commands: list[Command]) -> list[tuple[ShellRule, list[int]]]:
+    """Each rule that applies, with the places of its commands."""
+    matches: dict[ShellRule, list[int]] = {}
+    for at, command in enumerate(commands):
+        for rule in SHELL_RULES.get(command.words[0], ()):
+            if rule.head.match(command.head) and not command.has("--dry-run", "--help"):
+                matches.setdefault(rule, []).append(at)
+    return list(matches.items())
+
+
+def _echoed(command: Command, output: str) -> list[Command]:
+    """`npm run deploy` and `make release` print the commands that they run."""
+    if not _TASK_RUNNER.match(command.head) or command.has("--dry-run", "-n"):
+        return []
+    lines = [line for line in _ECHO.findall(output) if may_act("Bash", line)]
+    return [each for line in lines[:_MAX_ECHOES] for each in parse(line)]
+
+
+def _readable(output: str) -> str:
+    if len(output) > _MAX_OUTPUT:
+        output = f"{output[: _MAX_OUTPUT // 2]}…\n…{output[-_MAX_OUTPUT // 2 :]}"
+    return _COLOUR.sub("", output).replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,72 @@
+"""What a rule is, and what it is shown."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from jadis.journal.actions import Action, Call
+from jadis.journal.shell import Command
+
+
+class Run(NamedTuple):
+    commands: list[Command]
+    """Those that the rule matched."""
+    everything: list[Command]
+    script: str
+    output: str
+    is_error: bool
+
+    def find(self, pattern: str) -> list[re.Match[str]]:
+        return list(re.finditer(pattern, self.output, re.M))
+
+    def says(self, pattern: str) -> bool:
+        return re.search(pattern, self.output, re.M) is not None
+
+    def any_is(self, state: str) -> bool:
+        return any(state in command.states for command in self.commands)
+
+
+ReadRun = Callable[[Run], Iterable[Action]]
+ReadCall = Callable[[Call], Iterable[Action]]
+
+
+class ShellRule(NamedTuple):
+    head: re.Pattern[str]
+    read: ReadRun
+
+
+class ToolRule(NamedTuple):
+    name: re.Pattern[str]
+    read: ReadCall
+
+
+SHELL_RULES: dict[str, list[ShellRule]] = {}
+TOOL_RULES: list[ToolRule] = []
+
+
+def shell_rule(programs: str, subcommand: str = "") -> Callable[[ReadRun], ReadRun]:
+    """For any of these programs, when its first words that are not options match `subcommand`."""
+
+    def register(read: ReadRun) -> ReadRun:
+        rule = ShellRule(re.compile(rf"\S+ (?:{subcommand})(?: |$)" if subcommand else ""), read)
+        for program in programs.split():
+            SHELL_RULES.setdefault(program, []).append(rule)
+        return read
+
+    return register
+
+
+def tool_rule(name: str) -> Callable[[ReadCall], ReadCall]:
+    """For the MCP tools whose plain name ends so, whatever their server is called. The first such rule applies."""
+
+    def register(read: ReadCall) -> ReadCall:
+        TOOL_RULES.append(ToolRule(re.compile(rf"(?:{name})$"), read))
+        return read
+
+    return register
+
+
+def beyond_rehearsals(actions: Iterable[Action], rehearsals: int) -> list[Action]:
+    """Some dry runs print what the real thing does, so only one more such line proves anything."""
+    return [action for action, count in Counter(actions).items() if count > rehearsals]

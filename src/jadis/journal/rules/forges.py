@@ -1,0 +1,111 @@
+"""gh and glab."""
+
+import re
+from collections.abc import Iterator
+
+from jadis.journal.actions import Action
+from jadis.journal.rules.base import Run, shell_rule
+from jadis.journal.rules.git import pushed
+from jadis.journal.rules.links import linked, repo_of_remote, shows, urls
+from jadis.journal.rules.printed import created, printed
+from jadis.journal.shell import Command
+
+_NOT_MERGED = (
+    r"(?i)^[X!x] |\b(?:error|fatal|failed|failing|denied|rejected|unknown|cannot|could not|not mergeable|not found"
+    r"|no pull requests|already|required|background|timed out|interrupted|running|merge queue|auth login|usage)\b"
+    r"|GraphQL:|HTTP \d{3}|\"?state\"?:\s*\"?OPEN|^OPEN$|exit\w*(?: code)?[ :=]+[1-9]"
+)
+
+
+@shell_rule("gh glab", "issue (?:create|new)")
+def issue(run: Run) -> list[Action]:
+    return created(run, "issue.created", "-t", "--title")
+
+
+@shell_rule("gh glab", "(?:pr|mr) (?:create|new)")
+def pull_request(run: Run) -> list[Action]:
+    return created(run, "pr.created", "-t", "--title")
+
+
+@shell_rule("gh glab", "(?:issue|pr|mr) (?:comment|note)")
+def comment(run: Run) -> list[Action]:
+    commands = [command for command in run.commands if not command.has("--edit-last", "--delete-last")]
+    return created(run._replace(commands=commands), "comment.created")
+
+
+@shell_rule("gh", "release (?:create|new)")
+def github_release(run: Run) -> list[Action]:
+    return created(run, "release.created", "-t", "--title")
+
+
+@shell_rule("glab", "release create")
+def gitlab_release(run: Run) -> Iterator[Action]:
+    """The same command updates a release that exists."""
+    for match in run.find(r"(?i)release created\W+url=(\S+)"):
+        yield linked("release.created", match[1], run.commands[0].literal("-n", "--name"))
+
+
+@shell_rule("gh", "gist (?:create|new)")
+def gist(run: Run) -> list[Action]:
+    return created(run, "gist.created", "-d", "--desc")
+
+
+@shell_rule("glab", "snippet (?:create|new)")
+def snippet(run: Run) -> list[Action]:
+    return created(run, "gist.created", "-t", "--title")
+
+
+@shell_rule("gh glab", "(?:repo|project) (?:create|new)")
+def repository(run: Run) -> Iterator[Action]:
+    announced = [match[1] for match in run.find(r"Created (?:repository|project) .*?(https?://\S+)")]
+    for url in announced or printed(run, "repo.created"):
+        if any(command.head.split()[1] == "repo" or command.words[0] == "glab" for command in run.commands):
+            yield linked("repo.created", url)
+    if any(command.has("--push") for command in run.commands):
+        yield from pushed(run.output)
+
+
+@shell_rule("gh glab", "issue close")
+def close(run: Run) -> Iterator[Action]:
+    yield from _confirmed(run, "issue.closed", "Closed issue")
+
+
+@shell_rule("gh glab", "(?:pr|mr) (?:merge|accept)")
+def merge(run: Run) -> Iterator[Action]:
+    """Away from a terminal, gh merges in silence: then only the lack of a complaint tells."""
+    if confirmed := list(_confirmed(run, "pr.merged", r"(?:Merged|(?:Squashed|Rebased) and merged)(?: pull request)?")):
+        yield from confirmed
+    elif not run.is_error and not run.says(_NOT_MERGED):
+        for command in run.commands:
+            is_sure = not command.states & {"conditional", "silenced", "repeated"}
+            if is_sure and command.words[0] == "gh" and not command.has("--auto", "--disable-auto", "-h"):
+                yield from _named(command, "pr.merged")
+
+
+def _confirmed(run: Run, action: str, words: str) -> Iterator[Action]:
+    """gh names the thing in its confirmation; glab gives its address on a later line."""
+    for match in run.find(rf"^[✓✔] {words}!?(?: ([\w./-]*)[#!](\d+))?(?: \((.*)\))? *$"):
+        repo, number, title = match.groups()
+        following = urls("\n".join(run.output[match.end() :].split("\n", 4)[:4]))
+        links = [url for url in following if "/-/" in url and shows(action, url)]
+        if links and (not number or links[0].endswith(f"/{number}")):
+            yield linked(action, links[0], title)
+        elif repo:
+            yield Action(action, f"{repo}#{number}", repo, title)
+        else:
+            named = [each for command in run.commands for each in _named(command, action)]
+            fitting = [each for each in named if not number or each.pointer.endswith(f"#{number}")]
+            yield from (each._replace(title=title) for each in fitting[:1])
+
+
+def _named(command: Command, action: str) -> Iterator[Action]:
+    """What the command itself names. A bare `#N` is in the repository of the working folder."""
+    target = next((word for word in command.words[3:] if re.fullmatch(r"#?\d+", word) or shows(action, word)), "")
+    setting = re.search(r"\bGH_REPO=[\"']?([\w./-]+)", command.written)
+    repo = command.literal("-R", "--repo") or (setting[1] if setting else None)
+    if "/" in target:
+        repo = linked(action, target).repo
+    elif repo:
+        repo = repo_of_remote(repo) or re.sub(r"^[^/]+\.[^/]+/(?=.+/)", "", repo)
+    if target:
+        yield Action(action, f"{repo or ''}#{target.rpartition('/')[2].lstrip('#')}", repo)

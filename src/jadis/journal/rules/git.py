@@ -1,0 +1,50 @@
+"""git: commits and pushes."""
+
+import re
+from collections.abc import Iterator
+
+from jadis.journal.actions import Action
+from jadis.journal.rules.base import Run, beyond_rehearsals, shell_rule
+from jadis.journal.rules.links import linked, repo_of_remote
+from jadis.journal.shell import literal
+
+_COMMIT = re.compile(r"^\[[^\]\n]{1,300} ([0-9a-f]{7,64})\] ?(.*)", re.M)
+_REMOTE = re.compile(r"(To|From) (\S+)")
+_UPDATE = re.compile(r" *\+? *[0-9a-f]{7,}\.\.\.?(?P<sha>[0-9a-f]{7,}) +\S+ +-> (?P<ref>\S+).*")
+_NEW = re.compile(r" *\* \[new (?P<kind>branch|tag)\] +\S+ +-> (?P<ref>\S+).*")
+_PORCELAIN = re.compile(r"[ +*]?\t?\S+:(?P<ref>\S+)\t(?:\[new (?P<kind>branch|tag)\]|\w+\.\.\.?(?P<sha>\w+)).*")
+
+
+@shell_rule("git", "commit|cherry-pick|revert")
+def commit(run: Run) -> Iterator[Action]:
+    for sha, subject in _COMMIT.findall(run.output):
+        yield Action("commit.created", sha, None, subject.strip() or None)
+
+
+@shell_rule("git", "push|subtree push")
+def push(run: Run) -> Iterator[Action]:
+    pushes = [command for command in run.everything if command.head.startswith("git push")]
+    rehearsals = sum(command.has("-n", "--dry-run") for command in pushes)
+    yield from beyond_rehearsals(pushed(run.output), rehearsals) if rehearsals else pushed(run.output)
+    if "merge_request.create" in run.script and "View merge request" in run.output and "[new branch]" in run.output:
+        options = [value for command in run.commands for value in command.values("-o", "--push-option")]
+        titles = [value.partition("=")[2] for value in options if value.startswith("merge_request.title=")]
+        for match in run.find(r"^remote: +(https?://\S+/merge_requests/\d+)"):
+            yield linked("pr.created", match[1], literal(titles[0]) if titles else None)
+
+
+def pushed(output: str) -> Iterator[Action]:
+    """A fetch prints the same lines as a push, but under `From` and to `origin/…`."""
+    repo, is_push = None, True
+    for line in output.splitlines():
+        if remote := _REMOTE.fullmatch(line.rstrip()):
+            repo, is_push = repo_of_remote(remote[2]), remote[1] == "To"
+        elif is_push and (match := _UPDATE.fullmatch(line) or _NEW.fullmatch(line) or _PORCELAIN.fullmatch(line)):
+            fields = match.groupdict()
+            ref = fields["ref"].removeprefix("refs/heads/").removeprefix("refs/tags/")
+            if ref.startswith(("origin/", "upstream/")):
+                continue
+            if sha := fields.get("sha"):
+                yield Action("commit.pushed", sha, repo)
+            else:
+                yield Action(f"{fields['kind']}.pushed", ref, repo)

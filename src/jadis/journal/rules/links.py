@@ -1,0 +1,53 @@
+"""Web addresses: which kind of thing each one shows, and in which repository."""
+
+import re
+
+from jadis.journal.actions import Action
+
+_URL = re.compile(r"https?://[^\s\"'`<>()\[\]{}|\\,]*[^\s\"'`<>()\[\]{}|\\,.;:!?*…]")
+_API = re.compile(r"https?://(?:api\.|uploads\.|[^/]+/(?:api/|rest/|wiki/rest/))")
+_ISSUE = r"/(?:issues|work_items)/\d+|/browse/[A-Z][A-Z0-9_]*-\d+|/issue/[A-Z][A-Z0-9]*-\d+(?:/[^#/]*)?"
+_PULL = r"/(?:pulls?|merge_requests|pull-requests)/\d+"
+_SHAPES = {
+    "issue": rf"(?:{_ISSUE})$",
+    "pr": rf"{_PULL}$",
+    "comment": r"#(?:issuecomment-|discussion_r|discussioncomment-|commitcomment-|note_|comment-)\w|[cC]ommentId=\d",
+    "release": r"/releases/tag/.|/-/releases/[^/]+$",
+    "gist": r"//gist\.[^/]+/(?:[^/]+/)?[0-9a-f]{7,}$|/gist/[^/]+/[0-9a-f]{7,}$|/-/snippets/\d+$",
+    "repo": r"//[^/]+(?:/(?!(?:-|issues|pull|releases|login|settings)/)[\w.-]+){2,}(?<!\.git)$",
+    "document": r"notion\.(?:so|site|com)/.*[0-9a-f]{12}|linear\.app/[^/]+/document/|//(?:docs|drive)\.google\.com/."
+    r"|/spaces/[^/]+/pages/\d|/pages/viewpage\.action|/wiki/x/",
+    "message": r"slack\.com/archives/\w+/p\d+",
+}
+_IN_REPO = re.compile(
+    r"https?://[^/]+/(.+?)/-/|https?://[^/]+/([^/]+/[^/]+)/(?:(?:issues|pulls?|discussions)/\d|releases/|commit/)"
+)
+_REMOTE = re.compile(r"(?:(?!file:)\w+://[^/]+/|[^/:]{2,}:(?!//))/?(.+/.+?)(?:\.git)?/?")
+
+
+def urls(text: str) -> list[str]:
+    return _URL.findall(text)
+
+
+def shows(action: str, url: str) -> bool:
+    """Whether this is the web page of the kind of thing that the action is about."""
+    shape = _SHAPES[action.partition(".")[0]]
+    return bool(_URL.fullmatch(url) and not _API.match(url) and re.search(shape, url))
+
+
+def linked(action: str, url: str, title: str | None = None) -> Action:
+    if action == "repo.created":
+        return Action(action, url, repo_of_remote(url))
+    inside = _IN_REPO.match(url)
+    return Action(action, url, inside[1] or inside[2] if inside else None, title)
+
+
+def repo_of_remote(remote: str) -> str | None:
+    """`owner/name` from any form of git remote but a local path."""
+    match = _REMOTE.fullmatch(remote)
+    return match[1] if match else None
+
+
+def mentions(text: str, url: str) -> bool:
+    """A new thing's address cannot have been known beforehand."""
+    return url in text and url in urls(text)
