@@ -7,7 +7,7 @@ from jadis.search.results import Result, Results
 from jadis.text import count
 
 NAMES = ("json", "text", "files", "md", "csv", "xml")
-_COLUMNS = Result._fields[: Result._fields.index("body")]
+_ON_REQUEST = ("body", "explain")
 
 
 def show(results: Results[Result], name: str) -> None:
@@ -30,7 +30,7 @@ def _text(results: Results[Result]) -> None:
             contexts_shown.add(result.context)
             say(styled(f"Context: {result.context}", "dim"))
         if result.explain:
-            say(styled("Score: " + " + ".join(f"{part} {score:.2f}" for part, score in result.explain.items()), "dim"))
+            say(styled(f"Score: {_flat(result.explain)}", "dim"))
         if text := result.body or result.snippet:
             say(text.rstrip("\n") if result.body else "  " + text)
 
@@ -41,6 +41,13 @@ def _title(result: Result) -> str:
 
 def _facts(result: Result) -> str:
     return " · ".join(filter(None, (result.date, result.kind, result.project)))
+
+
+def _flat(value: object) -> str:
+    """A field as text, where only the parts of a score need wording."""
+    if isinstance(value, dict):
+        return " + ".join(f"{part} {score:.2f}" for part, score in value.items())
+    return "" if value is None else str(value)
 
 
 def _json(results: Results[Result]) -> None:
@@ -58,6 +65,8 @@ def _markdown(results: Results[Result]) -> None:
     for result in results:
         quoted = re.sub(r"(?m)^", "> ", escape(result.body or result.snippet))
         say(f"## {escape(_title(result))}\n\n{code_span(f'{result.file}:{result.line}')} · {escape(_facts(result))}")
+        if result.explain:
+            say(f"\nScore: {_flat(result.explain)}")
         say(f"\n{quoted}\n")
 
 
@@ -65,17 +74,17 @@ def _csv(results: Results[Result]) -> None:
     import csv
     import io
 
-    columns = [*_COLUMNS, *(["body"] if any(result.body for result in results) else [])]
+    columns = [name for name in Result._fields if name not in _ON_REQUEST or any(getattr(r, name) for r in results)]
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([_cell(getattr(result, column)) for column in columns] for result in results)
+    writer.writerows([_cell(_flat(getattr(result, column))) for column in columns] for result in results)
     say(table.getvalue(), end="")
 
 
-def _cell(value: object) -> object:
+def _cell(value: str) -> str:
     """A spreadsheet would run text that starts like a formula."""
-    return f"'{value}" if isinstance(value, str) and re.match(r"[\s\0-\x1f\x7f-\x9f]*[=+@-]", value) else value
+    return f"'{value}" if re.match(r"[\s\0-\x1f\x7f-\x9f]*[=+@-]", value) else value
 
 
 def _xml(results: Results[Result]) -> None:
@@ -85,6 +94,6 @@ def _xml(results: Results[Result]) -> None:
     for result in results:
         element = ElementTree.SubElement(root, "result")
         for name, value in result.as_dict().items():
-            ElementTree.SubElement(element, name).text = re.sub("[\ufffe\uffff]", "", str(value))
+            ElementTree.SubElement(element, name).text = re.sub("[\ufffe\uffff]", "", _flat(value))
     ElementTree.indent(root)
     say(ElementTree.tostring(root, encoding="unicode"))

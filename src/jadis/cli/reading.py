@@ -22,7 +22,7 @@ def multi_get(parser: Parser, memory: Memory) -> None:
     parser.add_argument("patterns", nargs="+", metavar="GLOB", help="such as 'notes/2026-03*.md', or references")
     _add_shared(parser)
     given = parser.parse()
-    notes = memory.multi_get(",".join(given.patterns), count=given.lines)
+    notes = memory.multi_get("\n".join(given.patterns), count=given.lines)
     if given.json:
         say_json([note.as_dict() for note in notes])
         return

@@ -50,6 +50,9 @@ def add_context(config: Config, path: str, text: str) -> str:
     if not text.strip():
         raise UsageError("The context is empty. Say in a few words what the folder holds.")
     address = _address(config, path)
+    name, _, folder = address.removeprefix("jadis://").partition("/")
+    if folder and not any(each.name == name and (each.path / folder).exists() for each in config.collections):
+        raise NotFoundError(f"The collection {name} has no folder {folder!r}. `jadis ls {name}` lists its notes.")
     with config.edit() as document:
         table_in(document, "contexts")[address] = " ".join(text.split())
     return address
@@ -96,9 +99,10 @@ def _address(config: Config, path: str) -> str:
     """`/` for everything, else `jadis://collection/folder`, from that, `collection/folder` or a path on disk."""
     if path == "/":
         return path
-    bare = re.sub(r"^(?:jadis|qmd)://", "", path).rstrip("/")
-    if any(bare.partition("/")[0] == collection.name for collection in config.collections):
-        return f"jadis://{bare}"
+    name, slash, inside = re.sub(r"^(?:jadis|qmd)://", "", path).rstrip("/").partition("/")
+    for collection in config.collections:
+        if collection.name.casefold() == name.casefold():
+            return f"jadis://{collection.name}{slash}{inside}"
     folder = Path(os.path.expanduser(path)).resolve()
     for collection in sorted(config.collections, key=lambda each: -len(each.path.parts)):
         if folder.is_relative_to(root := collection.path.resolve()):

@@ -46,13 +46,14 @@ def date_in_value(value: str) -> date:
 
 
 def date_in_path(relative: str, daily_format: str | None = None) -> date | None:
-    for pattern in (_daily_pattern(daily_format), *_IN_PATHS) if daily_format else _IN_PATHS:
-        for match in reversed(list(re.finditer(pattern, relative))):  # the name counts before its folders
-            parts = match.groupdict()
-            with suppress(ValueError, KeyError, UsageError):
-                year = int(parts["year"])
-                month = int(parts.get("month") or parse_period(f"{parts['name']} 2000").first.month)
-                return date(year + 2000 if year < 100 else year, month, int(parts["day"]))
+    patterns = (_daily_pattern(daily_format), *_IN_PATHS) if daily_format else _IN_PATHS
+    matches = [match for pattern in patterns for match in re.finditer(pattern, relative)]
+    for match in sorted(matches, key=lambda each: relative.count("/", each.end())):  # the name before its folders
+        parts = match.groupdict()
+        with suppress(ValueError, KeyError, UsageError):
+            year = int(parts["year"])
+            month = int(parts.get("month") or parse_period(f"{parts['name']} 2000").first.month)
+            return date(year + 2000 if year < 100 else year, month, int(parts["day"]))
     return None
 
 

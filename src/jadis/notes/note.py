@@ -18,6 +18,7 @@ from jadis.notes.properties import Properties
 _TAG = re.compile(r"`[^`]*`|(?<!\S)#([\w/-]+)")
 _JSON_BLOCK = re.compile(r"^(?:```|~~~)json[ \t]*\n(\s*\{[^`]*?)^(?:```|~~~)", re.M | re.I)
 _KIND_AFTER_DATE = re.compile(r"(?:^|/)\d{4}-\d\d-\d\d[-_ ]+([^\W\d_]{2,})[-_ .][^/]*$")
+_ARTICLES = {"an", "the", "le", "la", "les", "un", "une", "des"}
 _DESCRIBED_ELSEWHERE = {"title", "aliases", "alias", "tags", "tag", "date", "created", "cssclasses"}
 
 
@@ -42,7 +43,10 @@ class Note(NamedTuple):
 
 
 def read_note(text: str, properties: Properties, relative: str, hints: Hints) -> Note:
-    lines = mark_code(text[properties.end :].split("\n"), text.count("\n", 0, properties.end) + 1)
+    composed = {name: [normalize("NFC", value) for value in values] for name, values in properties.values.items()}
+    properties = properties._replace(values=composed)
+    body = normalize("NFC", text[properties.end :])
+    lines = mark_code(body.split("\n"), text.count("\n", 0, properties.end) + 1)
     parts = sections(lines)
     relative = normalize("NFC", decode(os.fsencode(relative)))
     stem = relative.rpartition("/")[2].rsplit(".", 1)[0]
@@ -54,7 +58,7 @@ def read_note(text: str, properties: Properties, relative: str, hints: Hints) ->
         names=list(dict.fromkeys([stem, title, *_listed(properties, ",", "aliases", "alias")])),
         tags=tags_of(properties, lines),
         date=day,
-        kind=(properties.get("type", "kind") or _kind_in_json(text) or hints.kind or "other").strip("[]").lower(),
+        kind=(properties.get("type", "kind") or _kind_in_json(body) or hints.kind or "other").strip("[]").lower(),
         details=" · ".join(properties.all(*(name for name in properties.values if name not in _DESCRIBED_ELSEWHERE))),
         sections=parts,
         warning=None if day else warning,
@@ -72,7 +76,7 @@ def kinds_in_names(relatives: Iterable[str]) -> dict[str, str]:
     matches = ((relative, _KIND_AFTER_DATE.search(normalize("NFC", relative))) for relative in relatives)
     words = {relative: match[1].lower() for relative, match in matches if match}
     counts = Counter(words.values())
-    return {relative: word for relative, word in words.items() if counts[word] > 1}
+    return {relative: word for relative, word in words.items() if counts[word] > 1 and word not in _ARTICLES}
 
 
 def _listed(properties: Properties, separator: str, *names: str) -> list[str]:
@@ -85,8 +89,9 @@ def _opening_heading(parts: list[Section], lines: list[Line]) -> str | None:
     """The first heading, if it is of the first level."""
     if len(parts) < 2:
         return None
-    written = lines[parts[1].line - lines[0].number].text.lstrip()
-    return None if written.startswith("##") else parts[1].headings[0]
+    first, *under = (line.text.lstrip() for line in lines[parts[1].line - lines[0].number :][:2])
+    is_first_level = first.split()[0] == "#" if first.startswith("#") else under[0].startswith("=")
+    return parts[1].headings[0] if is_first_level else None
 
 
 def _written_date(properties: Properties) -> tuple[date | None, str | None]:

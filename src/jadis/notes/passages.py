@@ -11,7 +11,8 @@ from typing import NamedTuple
 PASSAGE_SIZE = 1200
 
 _FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*)|$)")
+_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\xa0]+(.*)|$)")  # French keyboards slip in a no-break space
+_NO_PARAGRAPH = re.compile(r"[\s>|<#]|(?:[-*+]|\d+[.)])(?:\s|$)|[-*_= ]*$")
 _UNDERLINE = re.compile(r" {0,3}(={2,}|-{2,})[ \t]*")
 
 
@@ -30,7 +31,7 @@ class Section(NamedTuple):
 
 def mark_code(texts: list[str], first: int) -> list[Line]:
     """Number the lines, and mark those of fenced code, fences included."""
-    lines, fence, quoted = [], "", False
+    lines, fence, quoted, margin = [], "", False, 0
     for number, text in enumerate(texts, first):
         if fence and quoted and not text.lstrip().startswith(">"):
             fence = ""  # it ends with the quote or callout that holds it
@@ -38,11 +39,17 @@ def mark_code(texts: list[str], first: int) -> list[Line]:
         if "```" in text or "~~~" in text:
             if fence:
                 bare = text.strip(" \t>" if quoted else " \t")
-                fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
+                if bare.startswith(fence) and not bare.strip(fence[0]) and _column(text, fence) < margin + 4:
+                    fence = ""
             elif opening := _FENCE.match(text):
                 fence, quoted, is_code = opening[1], ">" in opening[0], True
+                margin = _column(text, fence)
         lines.append(Line(number, text, is_code))
     return lines
+
+
+def _column(text: str, fence: str) -> int:
+    return text.expandtabs(4).index(fence)
 
 
 def sections(lines: list[Line]) -> list[Section]:
@@ -72,9 +79,10 @@ def _without_closing_hashes(title: str) -> str:
 
 
 def _ends_in_lone_line(body: list[Line]) -> bool:
-    if not body or body[-1].is_code or not body[-1].text[:1].isalnum():
+    """Only a line of its own is underlined. Under a longer paragraph, people mean `---` as a rule."""
+    if not body or body[-1].is_code or _NO_PARAGRAPH.match(body[-1].text):
         return False
-    return len(body) == 1 or not body[-2].text.strip()
+    return len(body) == 1 or body[-2].is_code or not body[-2].text.strip()
 
 
 def cut(lines: list[Line]) -> Iterator[list[Line]]:

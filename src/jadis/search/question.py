@@ -47,7 +47,7 @@ def parse(text: str) -> Question:
     text = text.encode(errors="replace").decode().translate(_QUOTES)
     chunks: list[str] = []
     phrases, excluded = [], []
-    for minus, quoted, chunk in re.findall(r'((?<!\S)-(?="|[^\W\d_]))?(?:"([^"]*)"|([^\s"]+))', text):
+    for minus, quoted, chunk in re.findall(r'((?<!\S)-(?="|[@#._]?[^\W\d_]))?(?:(?<!\d)"([^"]*)"|([^\s"]+))', text):
         words, stems = (tuple(terms.split()) for terms in analyse(quoted or chunk))
         if minus and words:
             excluded.append(Term(words, (stem(words[0]),) if len(words) == 1 and stems and not quoted else ()))

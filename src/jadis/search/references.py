@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from jadis.config import Config
 from jadis.errors import JadisError, NotFoundError, UsageError
 from jadis.files import explain, read_text
-from jadis.index.catalogue import File
+from jadis.index.catalogue import Document, File
 from jadis.index.store import Index
-from jadis.index.terms import fold
+from jadis.index.terms import analyse, fold
 from jadis.notes.scan import matcher
 from jadis.search.filters import known_collections
 
@@ -46,53 +46,71 @@ class NoteText(NamedTuple):
 
 class Shelf:
     def __init__(self, config: Config, index: Index) -> None:
-        self._config, self._catalogue = config, index.catalogue
+        self._config, self._index, self._catalogue = config, index, index.catalogue
 
     def get(self, reference: str, line: int | None = None, count: int | None = None) -> NoteText:
         """`reference` may end in `:LINE` or `:LINE:COUNT`."""
-        if position := re.search(r":(\d{1,9})(?::(\d{1,9}))?$", reference):
-            reference = reference[: position.start()]
-            line = line or int(position[1])
-            count = int(position[2]) if count is None and position[2] else count
-        return self._read(self.find(reference), line or 1, count)
+        file, first, most = self._locate(reference)
+        return self._read(file, line or first, most if count is None else count)
 
     def get_many(self, pattern: str, count: int | None = None) -> list[NoteText]:
-        """The notes that match a glob, or a comma-separated list of globs and references."""
-        files = self._catalogue.files("1 ORDER BY collection, relative")
-        found: list[File] = []
-        for item in re.split(r",(?![^{]*\})", pattern):
-            if re.search(r"[*?{]", item):
-                matches = matcher(re.sub(_SCHEME, "", os.path.expanduser(item.strip())))
-                found += (file for file in files if any(map(matches, (_short(file), file.relative, file.path))))
-            elif item.strip():
-                found.append(self.find(item))
-        return [self._read(file, 1, count) for file in {file.path: file for file in found}.values()]
+        """The notes that match globs and references, which are separated by commas or line ends."""
+        notes: dict[tuple[str, int], NoteText] = {}
+        for text in pattern.split("\n"):
+            is_one_name = "," in text and self._matching(text)
+            for item in [text] if is_one_name else re.split(r",(?![^{]*\})", text):
+                if re.search(r"[*?{]", item) and not self._matching(item):
+                    found = [self._read(file, 1, count) for file in self._globbed(item)]
+                else:
+                    found = [self.get(item, count=count)] if item.strip() else []
+                notes |= {(note.path, note.line): note for note in found}
+        return list(notes.values())
 
     def notes(self, under: str | None = None) -> list[NoteInfo]:
-        """The notes of a collection, or of one of its folders."""
-        name, _, folder = re.sub(_SCHEME, "", under or "").partition("/")
-        names = known_collections(self._config, name)
-        documents = {document.file: document for document in self._catalogue.documents()}
+        """The notes of a collection, of one of its folders, or else those whose path starts so."""
+        name, _, start = re.sub(_SCHEME, "", under or "").partition("/")
+        names, start = set(map(fold, known_collections(self._config, name))), fold(start)
+        readable = [each for each in self._readable() if not names or fold(each[0].collection) in names]
+        if any(fold(file.relative).startswith(start + "/") for file, _ in readable):
+            start += "/"
         return [
             NoteInfo("#" + file.docid, file.uri, file.path, found.title, file.collection, found.kind, found.date)
-            for file in self._catalogue.files("1 ORDER BY collection, relative")
-            if (found := documents.get(file.id)) and (not names or file.collection in names)
-            if fold(file.relative).startswith(fold(folder))
+            for file, found in readable
+            if fold(file.relative).startswith(start)
         ]
 
     def find(self, reference: str) -> File:
-        """By docid, address or path; else by the end of its path, its title, or its session's id."""
-        wanted = re.sub(_SCHEME, "", reference.strip()).removeprefix("[[").removesuffix("]]")
-        wanted = wanted.encode(errors="replace").decode()
-        exact = "docid = ? OR CAST(collection || '/' || relative AS TEXT) = ?"
-        files = self._catalogue.files(exact, wanted.lstrip("#"), wanted) or self._find_loosely(wanted)
-        choices = list({file.path: file for file in files}.values())
+        """By docid, address or path; else by the end of its path, its title or alias, or its session's id."""
+        choices = self._matching(reference)
         if not choices:
             raise NotFoundError(f"No note matches {reference!r}. `jadis search` and `jadis ls` give the notes' names.")
         if len(choices) > 1:
             listing = "".join(f"\n  #{file.docid}  {file.uri}" for file in choices[:8])
             raise UsageError(f"{len(choices)} notes match {reference!r}. Name one:{listing}")
         return choices[0]
+
+    def _locate(self, reference: str) -> tuple[File, int, int | None]:
+        position = re.search(r":(\d{1,9})(?::(\d{1,9}))?\s*$", reference)
+        if not position or not self._matching(name := reference[: position.start()]):  # "Meeting at 10:30"
+            return self.find(reference), 1, None
+        return self.find(name), int(position[1]), int(position[2]) if position[2] else None
+
+    def _readable(self) -> list[tuple[File, Document]]:
+        documents = {document.file: document for document in self._catalogue.documents()}
+        files = self._catalogue.files("1 ORDER BY collection, relative")
+        return [(file, documents[file.id]) for file in files if file.id in documents]
+
+    def _globbed(self, glob: str) -> list[File]:
+        matches = matcher(re.sub(_SCHEME, "", os.path.expanduser(glob.strip())))
+        return [file for file, _ in self._readable() if any(map(matches, (_short(file), file.relative, file.path)))]
+
+    def _matching(self, reference: str) -> list[File]:
+        wanted = re.sub(_SCHEME, "", reference.strip().encode(errors="replace").decode())
+        if wikilink := re.fullmatch(r"!?\[\[([^#|]+).*\]\]", wanted):
+            wanted = wikilink[1].strip()
+        exact = "docid = ? OR CAST(collection || '/' || relative AS TEXT) = ?"
+        files = self._catalogue.files(exact, wanted.lstrip("#"), wanted) or self._find_loosely(wanted)
+        return list({file.path: file for file in files}.values())
 
     def _find_loosely(self, wanted: str) -> list[File]:
         files = self._catalogue.files()
@@ -102,8 +120,20 @@ class Shelf:
         return (
             [file for file in files if file.path == path]
             or [file for file in files if ("/" + fold(_short(file))).endswith(endings)]
-            or list(self._catalogue.files_by_id(d.file for d in self._catalogue.documents(named, wanted)).values())
+            or self._files_of(self._catalogue.documents(named, wanted))
+            or self._files_of(self._known_as(wanted))
         )
+
+    def _known_as(self, name: str) -> list[Document]:
+        """By title or alias, whatever the case and accents. A path or a glob is neither."""
+        if re.search(r"[/*?{]", name) or not (words := " ".join(analyse(name)[0].split())):
+            return []
+        text = self._index.documents
+        numbers = sorted(text.documents(text.match("names", [words])))
+        return [document for number in numbers for document in self._catalogue.documents("id = ?", number)]
+
+    def _files_of(self, documents: list[Document]) -> list[File]:
+        return list(self._catalogue.files_by_id(document.file for document in documents).values())
 
     def _read(self, file: File, line: int, count: int | None) -> NoteText:
         if count is not None and count < 1:

@@ -22,6 +22,8 @@ def _nearest(index: Index, word: str) -> str | None:
     if not word.isalpha():  # a number or an id that is one digit off is another one
         return None
     counts = index.words_starting(word[0]) | index.words_starting(word[1])
+    for letter in "abcdefghijklmnopqrstuvwxyz":  # its first letter may be wrong, or missing
+        counts |= index.words_starting(letter + word[1:4]) | index.words_starting(letter + word[:3])
     if word in counts:  # it is well spelled, and a filter left it out
         return None
     most = 1 if len(word) < 8 else 2
