@@ -20,7 +20,7 @@ _ACTIVE = re.compile(
     | \[(?=\[) | (?<=[\[^])\[ | (?<=[ \t>])\[(?=[^\n]\]|!) | \[(?=\^)  # wikilink, footnote, task, callout
     | (?<=\])[(:]  # link, image, link definition
     | (?<=:):  # Dataview field
-    | <(?=[A-Za-z/!?]) | (?<=[<%])%  # HTML, Templater, comment
+    | <(?=[A-Za-z/!?]|[^\s<>@]++@) | (?<=[<%])%  # HTML, e-mail link, Templater, comment
     | \$(?=[^$\n]*\$)  # mathematics
     | ~(?=~~))""",
     re.X,
@@ -35,7 +35,7 @@ _FENCE = re.compile(r"( {0,3})(`{3,}+(?=[^`]*$)|~{3,}+)(.*)")
 
 # Where code would still act: Templater, Dataview's inline queries, and the lines that give a note its structure.
 _LIVE_IN_CODE = rf"(?m)(?<=<)GAP(?={_GAP}*%)|^GAP(?={_GAP}*(?:<!-- jadis|## |{_EVENT}))"
-_QUERY = re.compile(rf"\A(\s*)(?=[{_GAP}\s]*\$?=)")
+_QUERY = re.compile(rf"\A(\s*+)(?=[{_GAP}\s]*\$?=)")
 _OPEN_GAPS = re.compile(_LIVE_IN_CODE.replace("GAP", ""))
 _CLOSE_GAPS = re.compile(_LIVE_IN_CODE.replace("GAP", _GAP))
 

@@ -15,7 +15,8 @@ MY_NOTES = "## My Notes"
 _MARKER = re.compile(r"<!-- jadis (person|assistant|summary|subagent) (\w+) (\S+) -->")
 _TURN_HEADING = re.compile(r"## \w+ · (?:\d{4}-\d\d-\d\d )?\d\d:\d\d(?: · (.*))?")
 _EVENT = re.compile(
-    r"- (ran|failed|read|changed) (`+)(.+?)\2(?!`)(?: → (`+)(.+)\4| \[\[(.+)\]\])? *|- (action) · (.+)",
+    r"- (ran|failed|read|changed) (`++)(?>(.+?)(?<!`)\2(?!`))(?: → (`++)(?>(.+?)(?<!`)\4(?!`))| \[\[(.+)\]\])? *"
+    r"|- (action) · (.+)",
 )
 EVENT_STARTS = ("- ran ", "- failed ", "- read ", "- changed ", "- action ")
 
