@@ -88,3 +88,10 @@ def test_a_wrong_filter_says_what_would_do(cli, options, code, message):
     run = cli("search", "genou", *options.split())
     assert (run.code, run.out) == (code, "")
     assert message in run.err
+
+
+def test_a_title_match_keeps_to_the_period(memory, home):
+    ClaudeLog(home, start="2026-10-01T09:00:00Z").user("mal au genou gauche").at("2026-10-28T09:00:00Z").user(
+        "repos"
+    ).save()
+    assert [hit.date for hit in memory.search("gauche", since="yesterday")] == ["2026-10-28"]

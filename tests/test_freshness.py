@@ -166,3 +166,10 @@ def test_catching_up_finds_what_a_rebuild_finds(edits):
         caught_up = findings()
         memory.update(rebuild=True)
         assert caught_up == findings()
+
+
+def test_a_missing_folder_is_named_at_once(memory, vault, home):
+    vault.write("old.md", "marathon")
+    memory.update()
+    vault.path.rename(home / "unmounted")
+    assert "is not there" in memory.search("marathon").notices[0]

@@ -152,3 +152,20 @@ def test_the_excerpt_of_a_long_line_is_the_part_that_matches(memory, vault):
 
 def test_stop_words_count_when_there_is_nothing_else(find):
     assert find("to be", **NOTES) == ["hamlet"]
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("genou droit", ""),
+        ("a", "---\ntitle: Genou droit\n---\n"),
+        ("a", "---\naliases: [Genou droit]\n---\n"),
+        ("a", "---\ntags: [genou]\n---\n"),
+        ("a", "## Genou droit\n"),
+    ],
+    ids=["name", "title", "alias", "tag", "heading"],
+)
+def test_names_weigh_more_than_the_body(memory, vault, name, start):
+    named = vault.write(f"{name}.md", start + "Repos et glace ce soir.")
+    other = vault.write("b.md", "Repos et glace au genou.")
+    assert [hit.path for hit in memory.search("genou")] == [str(named), str(other)]

@@ -31,8 +31,10 @@ def read_text(path: str | Path, largest: int | None = None) -> str:
         if largest and os.fstat(file.fileno()).st_size > largest:
             raise NotTextError(f"it is larger than {largest // 1_000_000} MB")
         text = decode(file.read()).rstrip("\0\x1a")
-    if "\0" in text:
-        raise NotTextError("it is not a text file")
+    if "\0" in text:  # a stray one comes from a crash or a paste
+        if text.count("\0") > 2 + len(text) // 1000 or "\0" in text[:16]:
+            raise NotTextError("it is not a text file")
+        text = text.replace("\0", "")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -68,14 +68,15 @@ class Indexer:
     def _caught_up(self, index: Index) -> tuple[Index, str | None]:
         warnings: list[str] = []
         listings = list_notes(self._config, warnings.append)
+        missing = next(iter(warnings), None) if any(each.stamps is None for each in listings) else None
         if index.matches(listings):
-            return index, next(iter(warnings), None) if any(each.stamps is None for each in listings) else None
+            return index, missing
         behind = "The latest changes may be missing"
         if not self.is_writable():
             return index, f"{behind}: the index is read-only here. Run `jadis update` where it can be written."
         with suppress(BusyError), locked(self._lock, wait=0.3):
             if self._catch_up_quickly(listings):
-                return self.open(), None
+                return self.open(), missing
         if not self._config.places.is_own:
             return index, f"{behind}: call `update()` to index them."
         start_detached("update", "--background")

@@ -60,7 +60,7 @@ def extract(file: File, hints: Hints) -> Extract:
 
 def _from_note(file: File, text: str, properties: Properties, hints: Hints) -> Extract:
     note = read_note(text, properties, file.relative, hints)
-    drafts = []
+    drafts: list[Draft] = []
     for section, following in zip_longest(note.sections, note.sections[1:]):
         runs = list(cut(section.lines))
         heading = section.headings[-1] if section.headings else ""
@@ -69,6 +69,8 @@ def _from_note(file: File, text: str, properties: Properties, hints: Hints) -> E
         drafts += (Draft(heading, lines, note.date, " ".join(section.headings)) for lines in runs)
     if note.details or not drafts:
         drafts.append(Draft("", [Line(1, note.details[:PASSAGE_SIZE], False)], note.date))
+    # A name says what the whole note is about, so it also counts as a heading of the first passage.
+    drafts[0] = drafts[0]._replace(keywords=" ".join(dict.fromkeys([*note.names, *note.tags, drafts[0].keywords])))
     document = Document(_id(file.id), file.id, note.title, note.kind, _iso(note.date))
     found = _analysed(file, document, note.names, note.tags, drafts)
     return found._replace(warning=note.warning and f"{file.path}: {note.warning}.")
@@ -142,7 +144,9 @@ def _analysed(file: File, document: Document, names: list[str], tags: list[str],
             text=text,
         )
         fields = {"id": passage.id, "document": document.id, "facets": facets, "day": _ordinals([draft])}
-        fields |= {"stems": stems, "words": f"{heading_words}{_SEPARATOR}{words}" if heading_words else words}
+        if heading_words:
+            words, stems = heading_words + _SEPARATOR + words, heading + _SEPARATOR + stems
+        fields |= {"stems": stems, "words": words}
         fields |= {"code_stems": code, "code_words": code_words, "headings": heading}
         passages.append((passage, _json(fields)))
 

@@ -72,6 +72,9 @@ class KeywordRanking:
         for document in named:
             parts.setdefault(document, {})["exact name"] = top
 
+        if self._filters.is_dated:  # a document found by its name alone must show a passage of those days
+            by_name = passages.among("document", {*named, *scores["name"]} - best.keys())
+            best |= self._search(passages, by_name, None)
         best |= timely
         hits = [
             Hit(document, best[document][1] if document in best else None, own)
