@@ -85,7 +85,7 @@ def test_the_notes_alone_are_the_memory(home: Path, path: Path, memory: Memory) 
 
 def test_a_log_cut_anywhere_grows_into_the_same_note(home: Path, log: ClaudeLog, memory: Memory) -> None:
     log.bash("make").tool("Edit", {"file_path": "a.py"}).tool("Edit", {"file_path": "a.py"}).assistant("```\nopen")
-    log.user("Spare the nest")
+    log.record({"type": "attachment", "attachment": {"type": "queued_command", "prompt": "Spare the nest"}})
     log.assistant("I will.").record({"type": "ai-title", "aiTitle": "Pruning"}).at("2026-10-29T08:00:00Z")
     log.tool("Task", {"description": "Count"}, "Twelve.").user("So far", isCompactSummary=True).user("Thanks")
 

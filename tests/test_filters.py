@@ -91,7 +91,7 @@ def test_a_wrong_filter_says_what_would_do(cli, options, code, message):
 
 
 def test_a_title_match_keeps_to_the_period(memory, home):
-    ClaudeLog(home, start="2026-10-01T09:00:00Z").user("mal au genou gauche").at("2026-10-28T09:00:00Z").user(
+    ClaudeLog(home, start="2026-10-01T09:00:00Z").user("mal au coude ankylosé").at("2026-10-28T09:00:00Z").user(
         "repos"
     ).save()
-    assert [hit.date for hit in memory.search("gauche", since="yesterday")] == ["2026-10-28"]
+    assert [hit.date for hit in memory.search("ankylosé", since="yesterday")] == ["2026-10-28"]

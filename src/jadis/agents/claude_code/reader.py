@@ -41,7 +41,7 @@ class _Reader:
         self.background: dict[str, str] = {}
         self.subagent_tasks: dict[str, str] = {}
         self.queue: list[str] = []
-        self.absorbed: list[str] = []
+        self.absorbed: dict[str, datetime] = {}
         self.delivered: list[str] = []
 
     def finish(self, session_id: str) -> Session:
@@ -116,8 +116,7 @@ class _Reader:
         if texts[0].startswith("<bash-input>"):
             self.transcript.ran(source, self.time, markup.inside("bash-input", texts[0]), "person")
         elif text := "\n\n".join(filter(None, map(markup.typed, texts))):
-            if text in self.absorbed:
-                self.absorbed.remove(text)
+            self.absorbed.pop(text, None)
             self._say_absorbed()
             self.transcript.said("person", source, self.time, text)
 
@@ -138,21 +137,21 @@ class _Reader:
             elif (text := markup.typed(content)) in self.delivered:
                 self.delivered.remove(text)
             elif text:
-                self.absorbed.append(text)
+                self.absorbed[text] = self.time
 
     def _queued_prompt(self, attachment: Record) -> None:
         content = text_of(attachment.get("prompt"))
         if content.startswith("<task-notification>"):
             self._notification(content)
         elif _is_human(attachment) and (text := markup.typed(content)) not in self.absorbed:
-            self.absorbed.append(text)
+            self.absorbed[text] = self.time
             self.delivered.append(text)
 
     def _say_absorbed(self) -> None:
         """Said just before the next message, and keyed by the one before: forks copy only one of its two records."""
-        for text in self.absorbed:
+        for text, time in self.absorbed.items():
             spoken = (entry.key for entry in reversed(self.transcript.entries) if entry.role == "person")
-            self.transcript.said("person", next(spoken, self.path.stem), self.time, text)
+            self.transcript.said("person", next(spoken, self.path.stem), time, text)
         self.absorbed.clear()
 
     # The assistant and its tools
