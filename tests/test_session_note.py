@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from jadis.sessions.escape import clean, escape, unescape
+from jadis.notes.escape import clean, escape, unescape
 from jadis.sessions.model import Event, Turn
 from jadis.sessions.note import SessionNote, new_note
 

@@ -61,7 +61,10 @@ codecs.register_error("jadis-windows", _as_windows)
 
 
 def make_private_folder(path: Path) -> None:
-    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    """Also its missing parents, which `mkdir` would leave open to all."""
+    if not path.is_dir():
+        make_private_folder(path.parent)
+        path.mkdir(mode=0o700, exist_ok=True)
 
 
 def write_atomically(path: Path, text: str, *, durable: bool = True) -> None:

@@ -45,6 +45,13 @@ def project_of(folder: str, home: Path) -> Project:
     return found or Project(plain.rpartition("/")[2], (plain,))
 
 
+def current_project(home: Path) -> str:
+    try:
+        return project_of(os.getcwd(), home).name
+    except OSError:  # the folder was deleted
+        return ""
+
+
 def _from_git(folder: Path, home: Path) -> Project | None:
     for top in (folder, *folder.parents):
         if top == home:  # a repository of dotfiles does not make everything one project

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Any
 
-import orjson
-
 Record = dict[str, Any]
 
 
 def read_records(path: str, trim: Callable[[bytes], bytes] = bytes) -> Iterator[Record]:
     """`trim` may cut from a line what need not be parsed, or all of it."""
+    import orjson
+
     with open(path, "rb", buffering=1 << 18) as lines:
         for line in filter(None, map(trim, lines)):
             try:

@@ -60,6 +60,11 @@ class Ledger:
         db.execute("INSERT INTO archive VALUES (?)", (str(folder),))
         return db
 
+    def move_to(self, folder: Path) -> None:
+        self._db.execute("UPDATE archive SET folder = ?", (str(folder),))
+        self._db.execute("DELETE FROM files")
+        self.commit()
+
     def log_stamps(self) -> dict[str, int]:
         return {os.fsdecode(path): stamp for path, stamp in self._db.execute("SELECT path, stamp FROM logs")}
 
@@ -90,6 +95,9 @@ class Ledger:
     def record(self, path: Path, session: str, machine: str, last_key: str, keys: Iterable[str]) -> None:
         self._set_file(str(path), stamp_of(path.stat()), session, machine)
         self._db.execute("REPLACE INTO sessions VALUES (?, ?)", (session, last_key))
+        self.claim(session, keys)
+
+    def claim(self, session: str, keys: Iterable[str]) -> None:
         self._db.executemany("INSERT OR IGNORE INTO turns VALUES (?, ?)", ((key, session) for key in keys))
 
     def look_at_notes(self, *, everywhere: bool = False) -> None:

@@ -1,5 +1,6 @@
 """Bring the archive up to date with every agent's logs."""
 
+import zlib
 from collections import Counter
 from contextlib import closing
 from functools import partial
@@ -7,11 +8,13 @@ from typing import NamedTuple
 
 from jadis import agents
 from jadis.agents.base import Log
+from jadis.archive import journal
 from jadis.archive.ledger import Ledger
 from jadis.archive.writer import NoteWriter
 from jadis.config import Config
 from jadis.errors import JadisError
 from jadis.files import explain, locked
+from jadis.journal.recognise import check_rule
 from jadis.sessions.model import Session
 from jadis.work import Reporter, in_parallel
 
@@ -19,14 +22,12 @@ from jadis.work import Reporter, in_parallel
 class Archived(NamedTuple):
     new: int = 0
     updated: int = 0
+    actions: int = 0
 
 
 def update_archive(config: Config, reporter: Reporter, *, reread: bool = False) -> Archived:
-    if not config.archive_is_reachable():
-        raise JadisError(
-            f"The archive's place, {config.archive.parent}, is not there. Mount its drive, "
-            f"or correct `archive` in {config.places.config_file}."
-        )
+    config.require_archive()
+    _check_rules(config)
     with locked(config.places.state / "archive.lock"), closing(Ledger(config)) as ledger:
         ledger.look_at_notes()
         logs = _changed_logs(config, ledger, reread)
@@ -41,15 +42,26 @@ def update_archive(config: Config, reporter: Reporter, *, reread: bool = False) 
                     ledger.set_log(log.path, log.stamp)
                 except JadisError as error:
                     reporter.warn(f"Skipped {log.path}: {error}.")
+        recorded = journal.record(config, writer.deeds)
         ledger.commit()
-    return Archived(outcomes["new"], outcomes["updated"])
+    return Archived(outcomes["new"], outcomes["updated"], len(recorded))
+
+
+def _check_rules(config: Config) -> None:
+    for number, rule in enumerate(config.rules, 1):
+        if problem := check_rule(rule):
+            raise config.error(f"has a mistake in rule {number}: {problem.rstrip('.')}")
+    _ = config.secret_patterns  # a bad pattern stops the update here, rather than once for each log
 
 
 def _changed_logs(config: Config, ledger: Ledger, reread: bool) -> list[Log]:
     known = ledger.log_stamps()
+    # A new rule, or a project that is no longer excluded, applies to the logs already read.
+    settings = zlib.crc32(ascii([config.rules, config.excluded]).encode())
     changed = []
     for agent in map(agents.load, agents.NAMES):
-        found = [log for log in agent.find_logs(config) if known.pop(log.path, None) != log.stamp or reread]
+        logs = (log._replace(stamp=log.stamp ^ settings) for log in agent.find_logs(config))
+        found = [log for log in logs if known.pop(log.path, None) != log.stamp or reread]
         changed += agent.oldest_first(found)
     ledger.drop_logs(known)
     return changed

@@ -4,11 +4,13 @@ import re
 from pathlib import Path
 from typing import Literal
 
+from jadis.archive.forgotten import forgotten_sessions
 from jadis.archive.ledger import Ledger, session_name
 from jadis.archive.links import Links
 from jadis.config import Config
 from jadis.errors import JadisError
 from jadis.files import read_text, write_atomically
+from jadis.journal.note import Deed
 from jadis.projects import Project, project_of
 from jadis.sessions.model import Entry, Event, Session, Turn, group_turns, short_id
 from jadis.sessions.note import SessionNote, new_note
@@ -21,11 +23,33 @@ class NoteWriter:
         self._ledger = ledger
         self._links = Links(config)
         self._machine = config.machine()
+        self._forgotten = forgotten_sessions(config)
+        self.deeds: list[Deed] = []
+        """The actions of the sessions archived so far, for the journal."""
 
     def archive(self, session: Session) -> Literal["new", "updated"] | None:
-        if not session.entries:
-            return None
         name = session_name(session.agent, session.id)
+        project = project_of(session.cwd, self._config.places.home)
+        if self._config.excludes(project.name, session.cwd):
+            return None
+        if name in self._forgotten:  # its turns are claimed, so that no fork brings them in
+            self._ledger.claim(name, (entries[0].key for entries in group_turns(session.entries)))
+            return None
+        outcome = self._write(session, name, project) if session.entries else None
+        if session.deeds:
+            self._keep_deeds(session, name, project)
+        return outcome
+
+    def _keep_deeds(self, session: Session, name: str, project: Project) -> None:
+        """Those that a fork only replays belong to its origin."""
+        groups = group_turns(session.entries)
+        owners = self._ledger.owners([entries[0].key for entries in groups])
+        replayed = {entry.time for entries in groups if owners.get(entries[0].key, name) != name for entry in entries}
+        path = self._ledger.note_of(name, self._machine)
+        origin = session.agent, session.id, project.name, path.stem if path else ""
+        self.deeds += (deed.done_in(*origin) for deed in session.deeds if deed.time not in replayed)
+
+    def _write(self, session: Session, name: str, project: Project) -> Literal["new", "updated"] | None:
         path = self._ledger.note_of(name, self._machine)
         note = SessionNote(read_text(path)) if path else None
         if note and note.is_newer_format:
@@ -34,7 +58,6 @@ class NoteWriter:
         if session.is_fragment and archived_up_to:
             return None  # its conclusion came with the session's own log
 
-        project = project_of(session.cwd, self._config.places.home)
         groups, origin = self._unarchived(session, name, archived_up_to)
         turns = [turn for key, entries in groups if (turn := self._turn(key, entries, project))]
         last_key = "" if session.is_fragment else session.entries[-1].key

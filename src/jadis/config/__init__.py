@@ -4,9 +4,11 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from jadis.config import vault
 from jadis.errors import JadisError
 from jadis.files import explain, locked, read_text, write_atomically
 from jadis.places import Places
@@ -16,7 +18,13 @@ DEFAULT_MASK = "**/*.md"
 
 # The type of every setting. A dict is a table, where `str` stands for any key; a list holds its items' type.
 _SCHEMA: dict[Any, Any] = {
+    "vault": str,
     "archive": str,
+    "skip_folders": [str],
+    "exclude": [str],
+    "redact": [str],
+    "brief": {"at_start": bool, "after_compaction": bool, "in_scripted_runs": bool},
+    "rules": [dict.fromkeys(("action", "command", "tool", "pointer", "title", "repo"), str)],
     "collections": {str: {"path": str, "mask": str, "kind": str}},
     "contexts": {str: str},
 }
@@ -31,22 +39,81 @@ class Collection(NamedTuple):
     mask: str = DEFAULT_MASK
     kind: str | None = None
     built_in: bool = False
+    of_vault: bool = False
+    """It is there because the vault has this folder, and the config file does not name it."""
+
+
+class Brief(NamedTuple):
+    at_start: bool = True
+    after_compaction: bool = True
+    in_scripted_runs: bool = False
 
 
 class Config:
-    def __init__(self, places: Places) -> None:
+    def __init__(self, places: Places, changes: dict[str, object] | None = None) -> None:
+        """`changes` shows what the settings would be, and is not saved."""
         self.places = places
         self.warnings: list[str] = []
-        self._values = self._check(self._read(), _SCHEMA, "")
-        self.archive = places.expand(self._values.get("archive") or str(places.data))
+        self._values = self._check(self._read(), _SCHEMA, "") | (changes or {})
+        self.vault = places.expand(self._values["vault"]) if self._values.get("vault") else None
+        self.archive = places.expand(self._values.get("archive") or str(default_archive(places, self.vault)))
         self.sessions_folder = self.archive / "Sessions"
         self.actions_folder = self.archive / "Actions"
+        self.forgotten_folder = self.archive / "Forgotten"
         self.contexts: dict[str, str] = self._values.get("contexts", {})
-        self.collections = [
-            *(self._collection(name, table) for name, table in self._values.get("collections", {}).items()),
+        self.excluded: list[str] = self._values.get("exclude", [])
+        self.rules: list[dict[str, str]] = self._values.get("rules", [])
+        self.brief = Brief(**self._values.get("brief", {}))
+
+    @cached_property
+    def collections(self) -> list[Collection]:
+        named = [self._collection(name, table) for name, table in self._values.get("collections", {}).items()]
+        taken = {collection.path for collection in named} | self.unsearched
+        of_vault = []
+        if self.vault:
+            of_vault.append(Collection(self.vault.name, self.vault, "*.md", of_vault=True))
+            of_vault += (Collection(top.name, top, of_vault=True) for top in vault.top_folders(self.vault))
+        return [
+            *named,
+            *(each for each in of_vault if each.path not in taken and each.path != self.archive),
             Collection(SESSIONS, self.sessions_folder, built_in=True),
             Collection(ACTIONS, self.actions_folder, built_in=True),
         ]
+
+    @cached_property
+    def unsearched(self) -> set[Path]:
+        """Folders that no collection of notes reaches into."""
+        folders = {self.sessions_folder, self.actions_folder, self.forgotten_folder}
+        if self.vault:
+            folders |= vault.template_folders(self.vault)
+            folders.update(self.vault / name for name in self._values.get("skip_folders", ()))
+        return folders
+
+    @cached_property
+    def secret_patterns(self) -> list[re.Pattern[str]]:
+        try:
+            return [re.compile(pattern) for pattern in self._values.get("redact", ())]
+        except re.error as error:
+            raise self.error(
+                f"has a `redact` pattern that is no regular expression, {error.pattern!r}: {error}"
+            ) from error
+
+    def excludes(self, project: str, folder: str) -> bool:
+        """Whether `exclude` has this project's name, a glob that fits it, or a folder above this one."""
+        from fnmatch import fnmatchcase
+
+        return any(
+            fnmatchcase(project.casefold(), item.casefold())
+            or ("/" in item and fnmatchcase(f"{folder}/", f"{self.places.expand(item)}/*"))
+            for item in self.excluded
+        )
+
+    def require_archive(self) -> None:
+        if not self.archive_is_reachable():
+            raise JadisError(
+                f"The archive's place, {self.archive.parent}, is not there. "
+                f"Mount its drive, or run `jadis setup` with the vault's new path."
+            )
 
     def archive_is_reachable(self) -> bool:
         """False if the archive belongs in a folder that is not there, as on a drive that is not mounted."""
@@ -68,6 +135,9 @@ class Config:
             write_atomically(saved, name + "\n")
         return name
 
+    def machine_in_file_names(self) -> str:
+        return re.sub(r"[^\w.-]+", "-", self.machine())
+
     @contextmanager
     def edit(self) -> Iterator[Any]:
         """The file as a document to change in place. It is saved on leaving."""
@@ -84,7 +154,7 @@ class Config:
         except FileNotFoundError:
             return ""
         except OSError as error:
-            raise self._error(f"cannot be read ({explain(error)})") from error
+            raise self.error(f"cannot be read ({explain(error)})") from error
 
     def _read(self) -> dict[str, Any]:
         if not (text := self._text()):
@@ -94,12 +164,12 @@ class Config:
         try:
             return tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise self._error(f"is not valid TOML: {error}") from error
+            raise self.error(f"is not valid TOML: {error}") from error
 
     def _check(self, value: Any, schema: Any, name: str) -> Any:
         expected: Any = schema if isinstance(schema, type) else type(schema)
         if not isinstance(value, expected):
-            raise self._error(f"needs {_TYPE_NAMES[expected]} for `{name}`, not {value!r}")
+            raise self.error(f"needs {_TYPE_NAMES[expected]} for `{name}`, not {value!r}")
         if isinstance(schema, list):
             return [self._check(item, schema[0], name) for item in value]
         if not isinstance(schema, dict):
@@ -116,11 +186,15 @@ class Config:
 
     def _collection(self, name: str, table: dict[str, Any]) -> Collection:
         if not table.get("path"):
-            raise self._error(f"gives no `path` for the collection `{name}`")
+            raise self.error(f"gives no `path` for the collection `{name}`")
         return Collection(name, self.places.expand(table["path"]), table.get("mask") or DEFAULT_MASK, table.get("kind"))
 
-    def _error(self, problem: str) -> JadisError:
+    def error(self, problem: str) -> JadisError:
         return JadisError(f"{self.places.config_file} {problem}. Correct that file, or move it away to start afresh.")
+
+
+def default_archive(places: Places, vault: Path | None) -> Path:
+    return vault / "Jadis" if vault else places.data
 
 
 def table_in(document: Any, name: str) -> Any:

@@ -18,6 +18,8 @@ def add(config: Config, path: str | Path, name: str | None, mask: str | None, ki
     if collection in config.collections:
         return collection
     for other in config.collections:
+        if other.of_vault and other.path == folder:
+            continue  # the new one takes its place
         if not other.built_in and other.name.casefold() == collection.name.casefold():
             raise UsageError(
                 f"There is already a collection named {other.name!r}, for {other.path}. "
@@ -32,7 +34,10 @@ def add(config: Config, path: str | Path, name: str | None, mask: str | None, ki
 def remove(config: Config, name: str) -> None:
     name = _own(config, name)
     with config.edit() as document:
-        del table_in(document, "collections")[name]
+        table_in(document, "collections").pop(name, None)
+        for each in config.collections:  # or the vault's folder would come back by itself
+            if each.name == name and config.vault in (each.path, each.path.parent) and not each.built_in:
+                document.setdefault("skip_folders", []).append(each.path.relative_to(config.vault).as_posix())
         _move_contexts(config, document, name, None)
 
 
@@ -42,7 +47,11 @@ def rename(config: Config, old: str, new: str) -> None:
         raise UsageError(f"There is already a collection named {new!r}. Choose another name.")
     with config.edit() as document:
         collections = table_in(document, "collections")
-        collections[new] = collections.pop(old)
+        found = next(each for each in config.collections if each.name == old)
+        collections[new] = collections.pop(old, None) or {
+            "path": config.places.abbreviate(found.path),
+            "mask": found.mask,
+        }
         _move_contexts(config, document, old, new)
 
 

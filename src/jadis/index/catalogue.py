@@ -17,6 +17,13 @@ CREATE TABLE documents (
     session_id TEXT, short_id TEXT, agent TEXT, project TEXT, started REAL, ended REAL, digest TEXT
 );
 CREATE TABLE passages (id INTEGER, document INTEGER, line INTEGER, heading TEXT, date TEXT, text TEXT);
+CREATE TABLE actions (
+    document INTEGER, key TEXT, date TEXT, time REAL, action TEXT, repo TEXT, pointer TEXT, title TEXT,
+    session_id TEXT, agent TEXT, project TEXT, is_minor INTEGER
+);
+CREATE INDEX actions_by_document ON actions (document);
+CREATE INDEX actions_by_project ON actions (project, time);
+CREATE INDEX documents_by_project ON documents (project, ended);
 CREATE INDEX documents_by_file ON documents (file);
 CREATE INDEX documents_by_end ON documents (ended, started);
 CREATE INDEX documents_by_session ON documents (session_id, short_id);
@@ -68,6 +75,22 @@ class Passage(NamedTuple):
     text: str
 
 
+class ActionRow(NamedTuple):
+    document: int
+    """A journal line's own, or for a minor action its session's."""
+    key: str
+    date: str
+    time: float
+    action: str
+    repo: str | None
+    pointer: str | None
+    title: str | None
+    session_id: str | None
+    agent: str | None
+    project: str | None
+    is_minor: bool
+
+
 class Catalogue:
     """It keeps SQLite's rollback journal, because a write-ahead log cannot be opened in a read-only home."""
 
@@ -75,7 +98,9 @@ class Catalogue:
         escaped = str(path).replace("%", "%25").replace("?", "%3f").replace("#", "%23")
         self._db = sqlite3.connect(f"file:{escaped}?mode={mode}", uri=True, timeout=10)
         if mode == "rwc":  # nobody reads a new index before it is whole
-            self._db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA page_size = 16384; {_SCHEMA}")
+            self._db.executescript(
+                f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA page_size = 16384; {_SCHEMA}"
+            )
         elif mode == "rw":  # spilling would lock readers out until the commit
             self._db.execute("PRAGMA cache_spill = OFF")
 
@@ -104,6 +129,9 @@ class Catalogue:
     def documents(self, where: str = "1", *values: object) -> list[Document]:
         return list(map(Document._make, self._db.execute(f"SELECT * FROM documents WHERE {where}", values)))
 
+    def actions(self, where: str = "1", *values: object) -> list[ActionRow]:
+        return list(map(ActionRow._make, self._db.execute(f"SELECT * FROM actions WHERE {where}", values)))
+
     def passage(self, document: int, passage: int | None) -> Passage | None:
         """One of a document's passages, or its first."""
         query = "SELECT * FROM passages WHERE document = ? AND "
@@ -127,15 +155,21 @@ class Catalogue:
     # Writing
 
     def remove(self, file: int) -> None:
-        self._db.execute("DELETE FROM passages WHERE document IN (SELECT id FROM documents WHERE file = ?)", (file,))
+        for table in ("passages", "actions"):
+            self._db.execute(
+                f"DELETE FROM {table} WHERE document IN (SELECT id FROM documents WHERE file = ?)", (file,)
+            )
         self._db.execute("DELETE FROM documents WHERE file = ?", (file,))
         self._db.execute("DELETE FROM files WHERE id = ?", (file,))
 
-    def add(self, file: File, documents: Iterable[Document], passages: Iterable[Passage]) -> None:
+    def add(
+        self, file: File, documents: Iterable[Document], passages: Iterable[Passage], actions: Iterable[ActionRow]
+    ) -> None:
         row = (*file[:2], os.fsencode(file.root), os.fsencode(file.relative), *file[4:])
         for table, rows, kind in (
             ("files", [row], File),
             ("documents", documents, Document),
             ("passages", passages, Passage),
+            ("actions", actions, ActionRow),
         ):
             self._db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(kind._fields))})", rows)

@@ -1,11 +1,12 @@
 """What a file puts in the index.
 
-A document is what a search returns once: a note or a session. Its passages are what an excerpt comes from.
+A document is what a search returns once: a note, a session or a journal line. An excerpt comes from one of its
+passages.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from datetime import date
+from datetime import UTC, date, datetime
 from hashlib import blake2b
 from itertools import zip_longest
 from typing import NamedTuple
@@ -13,16 +14,20 @@ from typing import NamedTuple
 import orjson
 
 from jadis.files import explain, read_text
-from jadis.index.catalogue import Document, File, Passage
+from jadis.index.catalogue import ActionRow, Document, File, Passage
 from jadis.index.fulltext import facet
 from jadis.index.terms import analyse
+from jadis.journal.actions import MINOR
+from jadis.journal.note import JournalLine, describe, from_description, is_journal, read_lines
+from jadis.journal.vocabulary import keywords
+from jadis.notes.escape import unescape
 from jadis.notes.note import Hints, read_note, tags_of
 from jadis.notes.passages import PASSAGE_SIZE, Line, cut, mark_code, sections
 from jadis.notes.properties import Properties, read_properties
 from jadis.sessions.digest import digest
-from jadis.sessions.escape import unescape
 from jadis.sessions.model import short_id
-from jadis.sessions.note import EVENT_STARTS, SessionNote, Span, heading_of
+from jadis.sessions.note import EVENT_STARTS, SessionNote, Span, heading_of, read_event
+from jadis.sessions.recalled import asks_jadis
 
 _LARGEST_FILE = 100_000_000
 _SEPARATOR = " \x01 "  # a term that no query holds, so that no phrase runs across it
@@ -44,6 +49,7 @@ class Extract(NamedTuple):
 
     documents: list[tuple[Document, str]]
     passages: list[tuple[Passage, str]]
+    actions: list[ActionRow]
     warning: str | None = None
 
 
@@ -51,10 +57,12 @@ def extract(file: File, hints: Hints) -> Extract:
     try:
         text = read_text(file.path, _LARGEST_FILE)
     except OSError as error:
-        return Extract([], [], f"Skipped {file.path}: {explain(error)}.")
+        return Extract([], [], [], f"Skipped {file.path}: {explain(error)}.")
     properties = read_properties(text)
     if SessionNote.describes(properties):
         return _from_session(file, SessionNote(text, properties))
+    if is_journal(properties):
+        return _from_journal(file, text)
     return _from_note(file, text, properties, hints)
 
 
@@ -79,7 +87,8 @@ def _from_note(file: File, text: str, properties: Properties, hints: Hints) -> E
 def _from_session(file: File, note: SessionNote) -> Extract:
     spans, own_parts = note.layout()
     own_lines = [mark_code(lines, first) for first, lines in own_parts]
-    drafts = [draft for span in spans for draft in _from_turn(span)]
+    lookups = [_is_lookup(span, reply) for span, reply in zip_longest(spans, spans[1:])]
+    drafts = [draft for span, is_lookup in zip(spans, lookups, strict=True) for draft in _from_turn(span, is_lookup)]
     day = drafts[-1].day if drafts else None
     for section in (section for lines in own_lines for section in sections(lines)):
         heading = section.headings[-1] if section.headings else ""
@@ -99,17 +108,61 @@ def _from_session(file: File, note: SessionNote) -> Extract:
         digest=_json(digest(note, spans)),
     )
     names = list(dict.fromkeys([note["title"], *note.properties.all("aliases")]))
+    if any(lookups[:1]) and not note.has_users_title:  # it only repeats the question
+        names = [""]
     tags = tags_of(note.properties, own_lines[0] + own_lines[1])
-    return _analysed(file, document, names, tags, drafts or [Draft("", [Line(1, "", False)])])
+    found = _analysed(file, document, names, tags, drafts or [Draft("", [Line(1, "", False)])])
+    return found._replace(actions=list(_minor_actions(document, spans)))
 
 
-def _from_turn(span: Span) -> Iterator[Draft]:
+def _is_lookup(span: Span, reply: Span | None) -> bool:
+    """A question put to the memory. It weighs as little as a command, or it would outrank its own answer."""
+    if span.role != "person" or len(span.lines) > 6:
+        return False
+    text = "".join(span.lines).strip()
+    asked = reply and any(line.startswith(EVENT_STARTS) and asks_jadis(line) for line in reply.lines)
+    return text.startswith(("/recall", "/jadis", "$recall")) or bool(asked and "?" in text)
+
+
+def _minor_actions(session: Document, spans: list[Span]) -> Iterator[ActionRow]:
+    for span in spans:
+        for event in (read_event(line) for line in span.lines if line.startswith("- action ")):
+            if event and (action := from_description(event.subject)).action in MINOR:
+                key, time = f"{span.key} {event.subject}", span.time.astimezone()
+                what = action.action, action.repo, action.pointer, action.title
+                where = session.session_id, session.agent, session.project
+                yield ActionRow(session.id, key, str(time.date()), time.timestamp(), *what, *where, True)
+
+
+def _from_journal(file: File, text: str) -> Extract:
+    found = Extract([], [], [])
+    for key, (number, day, action, origin) in {_key(line): line for line in read_lines(text)}.items():
+        agent, session_id, project = (field or None for field in origin[3:6]) if origin else (None, None, None)
+        title = action.title or action.pointer or action.action
+        document = Document(_id(file.id, key), file.id, title, "action", str(day), session_id, None, agent, project)
+        draft = Draft("", [Line(number, f"{day} · {describe(action)}", False)], day, keywords(action.action))
+        line = _analysed(file, document, [title, action.repo or ""], [], [draft._replace(is_persons=True)])
+        time = origin.time if origin else datetime(day.year, day.month, day.day, tzinfo=UTC)
+        what = action.action, action.repo, action.pointer or None, action.title
+        found.documents.extend(line.documents)
+        found.passages.extend(line.passages)
+        found.actions.append(
+            ActionRow(document.id, key, str(day), time.timestamp(), *what, session_id, agent, project, False)
+        )
+    return found
+
+
+def _key(line: JournalLine) -> str:
+    return f"{line.origin.key if line.origin else line.day} {describe(line.action)}"
+
+
+def _from_turn(span: Span, is_lookup: bool) -> Iterator[Draft]:
     plain = unescape("\n".join(span.lines)).split("\n")
     lines = mark_code(span.lines, span.line)
     for at, (number, written, is_code) in enumerate(lines):
-        is_event = written.startswith(EVENT_STARTS)
-        if is_event or written != plain[at]:
-            lines[at] = Line(number, plain[at], is_code or is_event)
+        is_minor = is_lookup or written.startswith(EVENT_STARTS)
+        if is_minor or written != plain[at]:
+            lines[at] = Line(number, plain[at], is_code or is_minor)
     heading, day = heading_of(span.role, span.time, span.label), span.time.astimezone().date()
     return (Draft(heading, run, day, span.label, span.role == "person") for run in cut(lines))
 
@@ -155,9 +208,9 @@ def _analysed(file: File, document: Document, names: list[str], tags: list[str],
     fields |= {"stems": " ".join([*prose_stems, *heading_stems]), "code_stems": " ".join(code_stems)}
     fields |= {"persons_stems": " ".join(persons_stems), "name_words": _SEPARATOR.join(name_words)}
     fields["name_stems"] = " ".join(dict.fromkeys(name_stems))
-    if not document.session_id:
+    if not document.short_id and document.kind != "action":
         fields["names"] = [" ".join(words.split()) for words in name_words[: len(names)]]
-    return Extract([(document, _json(fields))], passages)
+    return Extract([(document, _json(fields))], passages, [])
 
 
 def _facets(file: File, document: Document, tags: list[str]) -> list[str]:

@@ -10,14 +10,16 @@ import zlib
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from jadis.config import Collection, Config
 from jadis.index.catalogue import Catalogue
-from jadis.index.fulltext import TextIndex
 from jadis.notes.scan import scan
 
-VERSION = 1
+if TYPE_CHECKING:
+    from jadis.index.fulltext import TextIndex
+
+VERSION = 2
 CATALOGUE, POINTER = "catalogue.sqlite", "current"
 UNSETTLED = "unsettled"
 """A file that is there from the first of an update's three commits to the last."""
@@ -38,12 +40,17 @@ class Index:
         self.catalogue = Catalogue(folder / CATALOGUE, "rw" if os.access(folder, os.W_OK) else "ro")
 
     @cached_property
-    def passages(self) -> TextIndex:
-        return TextIndex(self.folder / "passages")
+    def passages(self) -> "TextIndex":
+        return self._text_index("passages")
 
     @cached_property
-    def documents(self) -> TextIndex:
-        return TextIndex(self.folder / "documents")
+    def documents(self) -> "TextIndex":
+        return self._text_index("documents")
+
+    def _text_index(self, name: str) -> "TextIndex":
+        from jadis.index.fulltext import TextIndex
+
+        return TextIndex(self.folder / name)
 
     def words_starting(self, start: str, limit: int | None = None) -> dict[str, int]:
         """Known words, with the number of places that hold each. The commonest of prose come first."""
@@ -88,12 +95,14 @@ def recipe() -> list[object]:
 
 
 def list_notes(config: Config, warn: Callable[[str], None]) -> list[Listing]:
-    archive = {str(collection.path) for collection in config.collections if collection.built_in}
+    unsearched = set(map(str, config.unsearched))
     listings = []
     for collection in config.collections:
         stamps: dict[str, int] | None = None
         if collection.path.is_dir():
-            stamps = scan(str(collection.path), collection.mask, warn, skip=archive)
+            stamps = scan(str(collection.path), collection.mask, warn, skip=unsearched)
+        elif collection.of_vault:
+            warn(f"The vault is not there: {collection.path}. Mount its drive, or run `jadis setup` with its new path.")
         elif not collection.built_in:
             warn(
                 f"The folder of the collection {collection.name} is not there: {collection.path}. "

@@ -65,7 +65,9 @@ class Plan:
         collection, stamps = listing
         name, root = collection.name, str(collection.path)
         if stamps is None:
-            return [file for file in self._known.values() if (file.collection, file.root) == (name, root)]
+            under = root + os.sep if collection.of_vault else None  # a missing vault's folders cannot be listed
+            known = self._known.values()
+            return [f for f in known if (f.collection, f.root) == (name, root) or (under and f.root.startswith(under))]
         kinds = {} if collection.kind or collection.built_in else kinds_in_names(stamps)
         daily_format = None if collection.built_in else daily_note_format(collection.path)
         origin = f"{name}/" if collection.built_in else name  # ids, which break ties, are the same on every machine
@@ -112,7 +114,6 @@ class Plan:
 
     def _new_folder(self) -> Path:
         folder = self.home / f"{time.time_ns():x}"
-        make_private_folder(self.home.parent)
         make_private_folder(folder)
         fulltext.create(folder)
         return folder
@@ -131,7 +132,7 @@ class _Writer:
         self._passage_count: int = catalogue.fact("passages") or 0
 
     def replace(self, file: File, found: Extract | None) -> None:
-        documents, passages, _ = found or Extract([], [])
+        documents, passages, actions, _ = found or Extract([], [], [])
         old = self._catalogue.passage_ids(file.id)
         for gone in old.difference(passage.id for passage, _ in passages):
             self._passages.delete_documents_by_term("id", gone)
@@ -144,7 +145,7 @@ class _Writer:
             self._documents.add_json(fields)
         self._catalogue.remove(file.id)
         if found:
-            self._catalogue.add(file, (row for row, _ in documents), (row for row, _ in passages))
+            self._catalogue.add(file, (row for row, _ in documents), (row for row, _ in passages), actions)
         self._passage_count += len(passages) - len(old)
 
     def commit(self) -> None:

@@ -14,6 +14,7 @@ _GLOB_AS_REGEX = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 def scan(root: str, mask: str, warn: Callable[[str], None], skip: Container[str] = ()) -> dict[str, int]:
     """The stamp of each matching file, by relative path. Hidden files and the folders in `skip` are left out."""
     matches = _is_markdown if mask == DEFAULT_MASK else matcher(mask)
+    is_deep = "/" in mask or "**" in mask or mask.startswith("!")
     stamps = {}
     entered = {os.path.realpath(root)}
     folders = [(root, "")]
@@ -27,7 +28,7 @@ def scan(root: str, mask: str, warn: Callable[[str], None], skip: Container[str]
                     if matches(relative := prefix + name):
                         stamps[relative] = stamp_of(entry.stat())
                 elif entry.is_dir():
-                    if _may_enter(entry, entered, skip):
+                    if is_deep and _may_enter(entry, entered, skip):
                         folders.append((entry.path, f"{prefix}{name}/"))
                 elif matches(prefix + name):
                     warn(f"Skipped {entry.path}: it is a broken link, or not a file.")

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from jadis.errors import NotFoundError
 from jadis.files import read_text
 from jadis.index.store import Index
 from jadis.recall.timeline import SessionInfo, Sessions
@@ -31,7 +32,10 @@ class Outline(NamedTuple):
 
 
 def outline(index: Index, start_of_id: str) -> Outline:
-    session = Sessions(index).where("session_id = ?", find_session(index, start_of_id))[0]
+    found = Sessions(index).where("session_id = ?", find_session(index, start_of_id))
+    if not found:
+        raise NotFoundError(f"The session {start_of_id} is not archived yet. Run `jadis update`.")
+    session = found[0]
     steps = []
     for span in SessionNote(read_text(session.path)).spans():
         events = span.turn().events

@@ -9,6 +9,7 @@ from jadis.index.catalogue import Document
 from jadis.index.store import Index
 from jadis.index.terms import fold
 from jadis.periods import Period
+from jadis.recall.actions import ActionInfo, distinct
 from jadis.search.filters import Names, known_agents, listed
 
 _SLACK = 2 * 86_400  # seconds. The catalogue finds sessions roughly by time, and their days then decide
@@ -35,8 +36,10 @@ class SessionInfo(NamedTuple):
     messages: int
     path: str
     file: str
-    actions: list[dict[str, Any]]
+    actions: list[ActionInfo]
     outcome: str
+    stopped: str
+    acted: bool
     changed: list[str]
     commands: int
     scripted: bool
@@ -48,8 +51,9 @@ class SessionInfo(NamedTuple):
         return (self.scripted or self.empty) and not self.actions
 
     def as_dict(self) -> dict[str, Any]:
-        hidden = ("changed", "commands", "empty", "activity")
-        return {name: value for name, value in self._asdict().items() if name not in hidden}
+        hidden = ("stopped", "acted", "changed", "commands", "empty", "activity")
+        fields = self._asdict() | {"actions": [action.as_dict() for action in self.actions]}
+        return {name: value for name, value in fields.items() if name not in hidden}
 
 
 class Timeline(list[SessionInfo]):
@@ -104,6 +108,10 @@ class Sessions:
             other = fullest.setdefault(session.short_id, session)
             if (session.messages, -len(session.path)) > (other.messages, -len(other.path)):
                 fullest[session.short_id] = session
+        by_id = {session.session_id: session for session in fullest.values()}
+        journalled = "NOT is_minor AND session_id IN (SELECT value FROM json_each(?)) ORDER BY time"
+        for row in distinct(self._catalogue.actions(journalled, json.dumps(list(by_id)))):
+            by_id[row.session_id or ""].actions.append(ActionInfo.of(row))
         return list(fullest.values())
 
 

@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from jadis import agents
 from jadis.config import Config
 from jadis.errors import UsageError
 from jadis.files import read_text
 from jadis.index.catalogue import Document, File
 from jadis.index.store import Index
 from jadis.index.terms import terms_of
+from jadis.search.actions import with_actions_first
 from jadis.search.excerpts import excerpt
 from jadis.search.filters import Filters
 from jadis.search.keywords import Hit, KeywordRanking
 from jadis.search.question import Question, parse
 from jadis.search.results import Result, Results
+from jadis.text import shorten
 
 DEFAULT_LIMIT = 8
 
@@ -38,6 +41,8 @@ class Search:
         question, notices = parse(text), []
         ranking = KeywordRanking(self._index, question, self._filters)
         hits = ranking.best(self._limit)
+        if question.terms:
+            hits = with_actions_first(self._index, question, ranking, hits, self._config.places.home)
         if not hits and question.terms:
             from jadis.search.spelling import respelled
 
@@ -52,8 +57,21 @@ class Search:
             notices.append("Undated notes are left out.")
         elif question.period and hits:
             notices.append(f"Favouring {question.period.describe()}.")
+        hits = self._without_echo(hits)
         results = self._results(hits, question, self._weights(question, ranking))
         return Results(islice(takewhile(lambda r: r.score >= self._options.min_score, results), self._limit), notices)
+
+    def _without_echo(self, hits: list[Hit]) -> list[Hit]:
+        """The session that is asking holds the question's very words, and already knows what it said."""
+        _, asking = agents.asking_session()
+        own = self._index.catalogue.documents("session_id = ? AND digest IS NOT NULL", asking) if asking else []
+        ids = {document.id for document in own}
+        others = [hit for hit in hits if hit.document not in ids]
+        if not others or len(others) == len(hits):
+            return hits
+        ceiling = others[min(len(others), 3) - 1].score * 0.9
+        echoes = (hit.plus("asking session", min(ceiling - hit.score, 0)) for hit in hits if hit.document in ids)
+        return sorted([*others, *echoes], key=lambda hit: -hit.score)
 
     def _weights(self, question: Question, ranking: KeywordRanking) -> dict[str, float]:
         """How telling each term is."""
@@ -70,8 +88,10 @@ class Search:
             if not passage:  # an update is under way
                 continue
             if confidence is None:
-                confidence = _confidence(question, weights, f"{document.title} {passage.heading} {passage.text}")
-            line, snippet = excerpt(passage, weights)
+                text = f"{document.title} {passage.heading} {passage.text}"
+                confidence = 0.9 if "action" in hit.parts else _confidence(question, weights, text)
+            action = next(iter(self._index.catalogue.actions("document = ? AND NOT is_minor", document.id)), None)
+            line, snippet = (passage.line, shorten(passage.text, 600)) if action else excerpt(passage, weights)
             yield Result(
                 docid="#" + file.docid,
                 score=max(round(confidence * hit.score / hits[0].score, 2), 0.01),
@@ -88,7 +108,8 @@ class Search:
                 session_id=document.session_id,
                 agent=document.agent,
                 project=document.project,
-                body=read_text(file.path) if self._options.full else None,
+                pointer=action.pointer if action else None,
+                body=(passage.text if action else read_text(file.path)) if self._options.full else None,
                 explain={part: round(score, 3) for part, score in hit.parts.items()} if self._options.explain else None,
             )
 
@@ -99,6 +120,8 @@ class Search:
             for document in catalogue.documents("id = ?", hit.document):
                 for file in catalogue.files("id = ?", document.file):
                     identity = document.short_id or file.path
+                    for line in catalogue.actions("document = ? AND NOT is_minor", document.id):
+                        identity = line.key
                     if identity not in seen and os.path.exists(file.path):
                         seen.add(identity)
                         yield hit, document, file

@@ -99,7 +99,7 @@ def known_agents(index: Index, names: Names) -> list[str]:
 def find_session(index: Index, start: str) -> str:
     """A session's id, from its start or from the short id in its note's name."""
     start = start.strip().lstrip("#")
-    where = "session_id = ?1 OR instr(session_id, ?1) = 1 OR instr(short_id, ?1) = 1"
+    where = "instr(session_id, ?1) = 1 OR instr(short_id, ?1) = 1 ORDER BY digest IS NOT NULL"
     titles = {str(found.session_id): found.title for found in index.catalogue.documents(where, start)} if start else {}
     if start in titles or len(titles) == 1:
         return start if start in titles else next(iter(titles))

@@ -1,5 +1,6 @@
 """Rank by keywords: BM25 of a document's best passage, plus BM25 of the whole, plus what its name says."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tantivy import Query
@@ -30,6 +31,9 @@ class Hit(NamedTuple):
     @property
     def score(self) -> float:
         return sum(self.parts.values())
+
+    def plus(self, part: str, score: float) -> "Hit":
+        return self._replace(parts=self.parts | {part: score})
 
 
 class KeywordRanking:
@@ -82,6 +86,10 @@ class KeywordRanking:
             if document in best or "name" in own or "exact name" in own
         ]
         return sorted(hits, key=lambda hit: (-round(hit.score, 5), hit.document))
+
+    def allowed(self, documents: Iterable[int]) -> set[int]:
+        """Those that pass the filters, hold the phrases and none of the excluded words."""
+        return set(self._search(self._documents, self._documents.among("document", documents), None))
 
     def _in_period(self, query: Query, limit: int) -> Scores:
         """The matches in the period that the question names. If it names nothing else, all of that period."""

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from jadis.sessions.escape import unescape
+from jadis.notes.escape import unescape
 from jadis.sessions.note import EVENT_STARTS, SessionNote, Span, read_event
 from jadis.text import shorten
 
@@ -23,6 +23,9 @@ class Digest(TypedDict):
     days: dict[str, Day]
     outcome: str
     """The start of the last reply."""
+    stopped: str
+    """That, or the last request if it got no answer."""
+    acted: bool
     changed: list[str]
     commands: int
     scripted: bool
@@ -41,12 +44,16 @@ def digest(note: SessionNote, spans: list[Span]) -> Digest:
     if spans and (ended := note.time("ended")) and ended > spans[-1].time:  # the last turn may run past midnight
         _active(days, ended.astimezone().isoformat())
     replies = (opening(span, 240, last=True) for span in reversed(spans) if span.role == "assistant")
+    outcome = next(filter(None, replies), "")
+    unanswered = opening(messages[-1], 200) if messages and messages[-1].role == "person" else ""
     return Digest(
         started=note["started"],
         ended=note["ended"],
         messages=len(messages),
         days=days,
-        outcome=next(filter(None, replies), ""),
+        outcome=outcome,
+        stopped=f"unanswered: {unanswered}" if unanswered else outcome,
+        acted=any(event.verb == "action" for event in events),
         changed=list(dict.fromkeys(event.subject for event in events if event.verb == "changed")),
         commands=sum(event.verb in ("ran", "failed") for event in events),
         scripted=note["scripted"] == "true",

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from jadis.journal.note import Deed
+
 Role = Literal["person", "assistant", "summary", "subagent"]
 Verb = Literal["ran", "failed", "read", "changed", "action"]
 
@@ -48,6 +50,7 @@ class Session(NamedTuple):
     agent: str
     id: str
     entries: list[Entry]
+    deeds: list[Deed]
     cwd: str = ""
     branch: str = ""
     title: str = ""

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple, cast
 
+from jadis.notes.escape import code_span, escape, escape_inline, from_code_span, unescape, unescape_inline
 from jadis.notes.properties import Properties, format_property, read_properties, set_property
-from jadis.sessions.escape import code_span, escape, from_code_span, unescape
 from jadis.sessions.model import Event, Role, Turn, Verb, count_messages, make_key
 
 FORMAT = 1
@@ -84,9 +84,13 @@ class SessionNote:
         match = re.compile(rf"\n{MY_NOTES}[ \t]*(?=\n|\Z)").search(self.text, max(self.properties.end - 1, 0))
         return match.start() + 1 if match else len(self.text)
 
+    @property
+    def has_users_title(self) -> bool:
+        return not self["archived"].endswith(_title_key(self["title"]))
+
     def takes_title(self, title: str) -> bool:
         """Whether to replace the title, which is ours until the user changes it."""
-        return title not in ("", self["title"]) and self["archived"].endswith(_title_key(self["title"]))
+        return title not in ("", self["title"]) and not self.has_users_title
 
     def extended(self, turns: list[Turn], title: str, ended: datetime | None, last_key: str) -> str:
         """The note with more turns. The first may be the rest of the note's last one."""
@@ -162,7 +166,7 @@ def _time(text: str) -> datetime | None:
 def _render_turns(turns: list[Turn], started: datetime | None) -> str:
     first_day = started and started.astimezone().date()
     return "".join(
-        f"\n## {heading_of(role, time, _inline(label), dated=time.astimezone().date() != first_day)}\n"
+        f"\n## {heading_of(role, time, escape_inline(label), dated=time.astimezone().date() != first_day)}\n"
         f"<!-- jadis {role} {key} {_stamp(time)} -->\n{_render_parts(parts)}"
         for key, role, time, parts, label in turns
     )
@@ -182,15 +186,10 @@ def _render_parts(parts: list[str | Event]) -> str:
 def _render_event(event: Event) -> str:
     verb, subject, detail = event
     if verb == "action":
-        return f"- action · {_inline(subject)}\n"
+        return f"- action · {escape_inline(subject)}\n"
     if detail:
         detail = f" [[{detail}]]" if verb == "changed" else f" → {code_span(detail)}"
     return f"- {verb} {code_span(subject)}{detail}\n"
-
-
-def _inline(text: str) -> str:
-    """Escape text that does not start its line."""
-    return escape("· " + text)[2:] if text else ""
 
 
 def _take_heading(lines: list[str]) -> str:
@@ -200,7 +199,7 @@ def _take_heading(lines: list[str]) -> str:
         return ""
     heading = _TURN_HEADING.fullmatch(lines[at])
     del lines[at:]
-    return unescape("· " + heading[1])[2:] if heading and heading[1] else ""
+    return unescape_inline(heading[1]) if heading and heading[1] else ""
 
 
 def read_event(line: str) -> Event | None:
@@ -208,7 +207,7 @@ def read_event(line: str) -> Event | None:
         return None
     verb, ticks, subject, detail_ticks, detail, link, is_action, action = match.groups()
     if is_action:
-        return Event("action", unescape("· " + action)[2:])
+        return Event("action", unescape_inline(action))
     detail = from_code_span(detail_ticks, detail) if detail else link or ""
     return Event(cast("Verb", verb), from_code_span(ticks, subject), detail)
 

@@ -1,13 +1,17 @@
 """Gathers a log's entries for any client. All text passes through here, and so is cleaned and redacted."""
 
 import re
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
+from jadis.config import Config
+from jadis.journal.actions import Action, Call
+from jadis.journal.note import Deed, describe
+from jadis.journal.recognise import recognise
+from jadis.notes.escape import clean
 from jadis.redact import redact
-from jadis.sessions.escape import clean
 from jadis.sessions.model import Entry, Event, Role, make_key
+from jadis.sessions.recalled import asks_jadis, without_recalled
 from jadis.text import shorten
 
 _LINE_SIZE = 200
@@ -15,13 +19,18 @@ _TELLING = re.compile(
     r"(?:Error|Exception): |(?i:not found|no such|cannot|can't"
     r"|\b(?:error|erreur|fail(?:ed|ure)?|fatal|panic|denied|unknown|undefined|invalid)\b(?! [{(]))"
 )
+_DONE_ONCE = frozenset(
+    f"{thing}.created" for thing in ("issue", "pr", "release", "gist", "repo", "document", "payment_link")
+) | {"pr.merged"}
 
 
 class Transcript:
-    def __init__(self, secret_patterns: Sequence[re.Pattern[str]] = ()) -> None:
+    def __init__(self, config: Config) -> None:
         self.entries: list[Entry] = []
+        self.deeds: list[Deed] = []
         self.last_prompt = ""
-        self._secret_patterns = secret_patterns
+        self._secret_patterns = config.secret_patterns
+        self._rules = config.rules
         self._keys: set[str] = set()
         self._commands: dict[str, int] = {}
         self._files: set[Event] = set()
@@ -35,11 +44,11 @@ class Transcript:
 
     def said(self, role: Role, source: str, time: datetime, text: str, label: str = "") -> None:
         """`source` tells this message from another with the same words."""
-        if text := clean(text):
+        if text := clean(without_recalled(text)):
             entry = Entry(make_key(source, text), role, time, redact(text, self._secret_patterns), label)
             if self._add(entry._replace(label=self.line(label, 80)) if label else entry):
                 self._files.clear()
-                if role == "person":
+                if role == "person" and (text.count(" ") > 2 or not self.last_prompt):  # "yes" asks for nothing
                     self.last_prompt = str(entry.content)
 
     def ran(self, call: str, time: datetime, command: str, role: Role = "assistant") -> None:
@@ -48,7 +57,8 @@ class Transcript:
 
     def failed(self, call: str, time: datetime, output: str) -> None:
         if (entry := self.withdraw(call)) and isinstance(entry.content, Event):
-            event = Event("failed", entry.content.subject, _telling_end(self.safe(output)))
+            command = entry.content.subject
+            event = Event("failed", command, "" if asks_jadis(command) else _telling_end(self.safe(output)))
             self._add(Entry(make_key(call, "failed"), entry.role, time, event))
 
     def withdraw(self, call: str) -> Entry | None:
@@ -67,6 +77,19 @@ class Transcript:
         if event.subject and event not in self._files:
             self._files.add(event)
             self._add(Entry(make_key(call, path), role, time, event))
+
+    def acted(self, call_id: str, time: datetime, call: Call, role: Role | None = "assistant") -> None:
+        """Keep the actions that a finished call did. With no role they stay out of the session's note."""
+        for found in recognise(call, self._rules):
+            repo, title = (self.line(field) if field else None for field in (found.repo, found.title))
+            action = Action(found.action, self.line(found.pointer, 1000), repo, title)
+            # An address names one thing for ever. A deploy's, or a bare number, may come again.
+            is_unique = "/" in action.pointer and action.action in _DONE_ONCE
+            key = make_key(action.action, action.pointer, "" if is_unique else call_id)
+            request = shorten(self.last_prompt, 100) or None
+            self.deeds.append(Deed(key, time, action._replace(title=title or request)))
+            if role:
+                self._add(Entry(make_key(call_id, key), role, time, Event("action", describe(action))))
 
     def _add(self, entry: Entry) -> bool:
         is_new = entry.key not in self._keys

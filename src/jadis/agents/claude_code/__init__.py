@@ -1,26 +1,55 @@
 """Claude Code."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from jadis.agents.base import Agent, Log
-from jadis.agents.claude_code import logs
+from jadis.agents.base import Agent, Glance, HookEvent, Log, Setting
+from jadis.agents.claude_code import hooks, logs
 from jadis.config import Config
-from jadis.sessions.model import Session
+from jadis.places import Places
+
+if TYPE_CHECKING:
+    from jadis.sessions.model import Session
 
 
 class ClaudeCode(Agent):
     name = logs.AGENT
+    title = "Claude Code"
+
+    def folder(self, places: Places) -> Path:
+        return places.folder("CLAUDE_CONFIG_DIR", ".claude")
 
     def find_logs(self, config: Config) -> Iterable[Log]:
-        return logs.find(config.places.folder("CLAUDE_CONFIG_DIR", ".claude"))
+        return logs.find(self.folder(config.places))
 
     def oldest_first(self, found: list[Log], /) -> list[Log]:
         return sorted(found, key=logs.age)
 
-    def read(self, log: Log, config: Config) -> list[Session]:
+    def glance(self, log: Log) -> Glance | None:
+        return logs.glance(log)
+
+    def read(self, log: Log, config: Config) -> "list[Session]":
         from jadis.agents.claude_code.reader import read_log
 
         return read_log(log.path, config)
+
+    def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
+        return hooks.event(payload)
+
+    def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
+        # CLAUDE_CONFIG_DIR also moves `.claude.json`, which otherwise lies beside the folder.
+        servers = places.folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json"
+        return hooks.settings(self.folder(places) / "settings.json", servers, command, skill)
+
+    def skills_folder(self, places: Places) -> Path:
+        return self.folder(places) / "skills"
+
+    def rival_skills(self, places: Places, name: str) -> list[Path]:
+        return [self.folder(places) / "commands" / f"{name}.md"]
+
+    def obstacles(self, places: Places) -> list[str]:
+        return hooks.obstacles(self.folder(places) / "settings.json")
 
 
 agent = ClaudeCode()

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from jadis.agents.base import Log
+from jadis.agents.base import Glance, Log
+from jadis.agents.records import parse_time, read_records, text_at
 from jadis.files import stamp_of
 
 AGENT = "claude-code"
@@ -45,6 +46,19 @@ def subagent_log(session_log: Path, agent_id: str) -> Path | None:
         return None
     folders = (session_log.with_suffix("") / "subagents", session_log.parent)
     return next((log for folder in folders if (log := folder / f"agent-{agent_id}.jsonl").is_file()), None)
+
+
+def subagent_logs(session_log: Path) -> list[Path]:
+    folder = session_log.with_suffix("") / "subagents"
+    return list(folder.rglob("agent-*.jsonl")) if folder.is_dir() else []
+
+
+def glance(log: Log) -> Glance | None:
+    if not is_subagent(Path(log.path)):
+        for record in read_records(log.path, trim):
+            if record.get("type") == "user" and (started := parse_time(record.get("timestamp"))):
+                return Glance(text_at(record, "cwd"), started)
+    return None
 
 
 def age(log: Log) -> tuple[bool, bytes, float, int]:

@@ -7,10 +7,12 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 
-from jadis.agents.claude_code import logs, markup
+from jadis.agents.claude_code import logs, markup, tools
 from jadis.agents.records import Record, parse_time, read_records, table_at, text_at, text_of
 from jadis.config import Config
+from jadis.journal.actions import Call
 from jadis.sessions.model import Role, Session
+from jadis.sessions.recalled import as_command
 from jadis.sessions.transcript import Transcript
 
 _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
@@ -20,25 +22,29 @@ _SILENT_REPLIES = ("No response requested.", "(no content)")
 
 
 def read_log(path: str, config: Config) -> list[Session]:
-    reader = _Reader(Path(path), Transcript())
+    reader = _Reader(Path(path), config)
     if logs.is_subagent(reader.path):
         return reader.read_orphan()
     for record in read_records(path, logs.trim):
         reader.take(record)
+    reader.read_other_subagents()
     return [reader.finish(reader.path.stem)]
 
 
 class _Reader:
-    def __init__(self, path: Path, transcript: Transcript) -> None:
+    def __init__(self, path: Path, config: Config) -> None:
         self.path = path
-        self.transcript = transcript
+        self.transcript = Transcript(config)
+        self.has_user_rules = bool(config.rules)
+        self.is_narrating = True
         self.time = datetime.fromtimestamp(path.stat().st_mtime, UTC)
-        self.cwd = self.branch = self.entrypoint = self.version = ""
+        self.cwd = self.branch = self.entrypoint = self.version = self.typed_command = ""
         self.titles: dict[str, str] = {}
         self.summaries: dict[str, str] = {}
         self.calls: dict[str, tuple[str, Record]] = {}
         self.early_results: dict[str, tuple[Record, object]] = {}
-        self.background: dict[str, str] = {}
+        self.background: dict[str, tuple[str, Record]] = {}
+        self.subagents_read: set[Path] = set()
         self.subagent_tasks: dict[str, str] = {}
         self.queue: list[str] = []
         self.absorbed: dict[str, datetime] = {}
@@ -52,6 +58,7 @@ class _Reader:
             agent=logs.AGENT,
             id=session_id,
             entries=self.transcript.entries,
+            deeds=self.transcript.deeds,
             cwd=line(self.cwd, 1000),
             branch=line(self.branch),
             title=line(title, 120),
@@ -114,7 +121,11 @@ class _Reader:
 
     def _prompt(self, source: str, texts: list[str]) -> None:
         if texts[0].startswith("<bash-input>"):
-            self.transcript.ran(source, self.time, markup.inside("bash-input", texts[0]), "person")
+            self.typed_command = markup.inside("bash-input", texts[0])
+            self.transcript.ran(source, self.time, self.typed_command, "person")
+        elif texts[0].startswith("<bash-stdout>"):
+            output = "\n".join(markup.inside(stream, texts[0]) for stream in ("bash-stdout", "bash-stderr"))
+            self._act(source, Call("Bash", {"command": self.typed_command}, output), "person")
         elif text := "\n\n".join(filter(None, map(markup.typed, texts))):
             self.absorbed.pop(text, None)
             self._say_absorbed()
@@ -172,6 +183,8 @@ class _Reader:
         self.calls[call] = tool, arguments
         if role == "assistant" and tool in ("Bash", "PowerShell"):
             self.transcript.ran(call, self.time, text_at(arguments, "command"))
+        elif role == "assistant" and tool.startswith("mcp__jadis__"):
+            self.transcript.ran(call, self.time, as_command(tool.removeprefix("mcp__jadis__"), arguments))
         elif role == "assistant" and tool == "ExitPlanMode":
             self.transcript.said(role, call, self.time, text_at(arguments, "plan"))
         if call in self.early_results:
@@ -183,9 +196,11 @@ class _Reader:
             self.early_results[call] = block, details
             return
         tool, arguments = self.calls.pop(call)
+        if tool not in _EDITORS:
+            self._actions(call, tool, arguments, block, details, role)
         if block.get("is_error"):
             self._error(call, text_of(block.get("content")))
-        elif tool in _EDITORS or (tool in _READERS and role == "assistant"):
+        elif self.is_narrating and (tool in _EDITORS or (tool in _READERS and role == "assistant")):
             path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
             self.transcript.touched("changed" if tool in _EDITORS else "read", call, self.time, path, role)
         elif tool == "AskUserQuestion":
@@ -194,8 +209,25 @@ class _Reader:
             self._subagent_answer(text_at(arguments, "description"), text_of(block.get("content")), details)
         elif tool == "TaskOutput":
             self._task_output(table_at(details, "task"))
-        elif task := text_at(details, "backgroundTaskId"):
-            self.background[task] = call
+
+    def _actions(self, call: str, tool: str, arguments: Record, block: Record, details: object, role: Role) -> None:
+        """Look for actions in a result, which may also be the output of an earlier command in the background."""
+        output = text_of(block.get("content"))
+        if tool == "Bash" or tool.startswith("mcp__") or self.has_user_rules:
+            whole = tools.full_output(output, details)
+            self._act(call, Call(tool, arguments, whole, bool(block.get("is_error"))), role)
+        if tool == "Bash" and (task := tools.background_task(output, details)):
+            self.background[task] = call, arguments
+        elif self.background and (task := tools.task_looked_at(arguments, self.background)):
+            self._background_output(task, tools.task_output(output), role)
+
+    def _act(self, call_id: str, call: Call, role: Role) -> None:
+        self.transcript.acted(call_id, self.time, call, role if self.is_narrating else None)
+
+    def _background_output(self, task: str, output: str, role: Role) -> None:
+        call, arguments = self.background[task]
+        if output.strip():
+            self._act(call, Call("Bash", arguments, output), role)
 
     def _error(self, call: str, output: str) -> None:
         is_reason = markup.is_bare_reason(output, self.version)
@@ -210,7 +242,13 @@ class _Reader:
         task, summary = markup.inside("task-id", text), markup.inside("summary", text)
         if task in self.background:
             if markup.inside("status", text) == "failed":
-                self.transcript.failed(self.background[task], self.time, summary.rpartition('" ')[2])
+                self.transcript.failed(self.background[task][0], self.time, summary.rpartition('" ')[2])
+            self._background_output(task, markup.inside("result", text), "assistant")
+            # The output file is soon gone, so what it adds goes to the journal alone.
+            call, arguments = self.background[task]
+            output = tools.saved_output(markup.inside("output-file", text), task)
+            if output:
+                self.transcript.acted(call, self.time, Call("Bash", arguments, output), None)
         elif not summary.startswith("Dynamic workflow"):  # whose result is a dump of JSON
             self.subagent_tasks.setdefault(task, "".join(re.findall(r'"(.*)"', summary)))
             self._conclude(task, markup.inside("result", text))
@@ -234,8 +272,21 @@ class _Reader:
         source = agent_id or self.time.isoformat()
         self.transcript.said("subagent", source, self.time, text, self.subagent_tasks.get(agent_id, ""))
         if log := logs.subagent_log(self.path, agent_id):
-            for record in read_records(str(log), logs.trim):
-                self._subagent_record(record)
+            self._read_subagent(log)
+
+    def read_other_subagents(self) -> None:
+        """Those that have not reported back have no place in the note, but their actions are real."""
+        self.is_narrating = False
+        for log in sorted(set(logs.subagent_logs(self.path)) - self.subagents_read):
+            self._read_subagent(log)
+
+    def _read_subagent(self, log: Path) -> None:
+        self.subagents_read.add(log)
+        reported = self.time
+        for record in read_records(str(log), logs.trim):
+            self.time = parse_time(record.get("timestamp")) or self.time
+            self._subagent_record(record)
+        self.time = reported
 
     def _subagent_record(self, record: Record) -> None:
         for block in _blocks(record):
@@ -247,6 +298,7 @@ class _Reader:
     def read_orphan(self) -> list[Session]:
         """A subagent's log, if its session's own is gone."""
         session_id = answer = ""
+        self.is_narrating = False
         for number, record in enumerate(read_records(str(self.path))):
             session_id = session_id or text_at(record, "sessionId")
             text = text_of(table_at(record, "message").get("content"))
@@ -255,6 +307,7 @@ class _Reader:
             ):
                 return []
             self._note_context(record)
+            self._subagent_record(record)
             answer = text if record.get("type") == "assistant" else answer
         self.transcript.said("subagent", self.path.stem.removeprefix("agent-"), self.time, answer)
         return [self.finish(session_id)._replace(is_fragment=True)] if session_id else []

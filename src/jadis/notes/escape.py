@@ -65,6 +65,15 @@ def unescape(text: str) -> str:
     return _convert(text, _unescape_prose, _unescape_block)
 
 
+def escape_inline(text: str) -> str:
+    """For text that does not start its line."""
+    return escape("· " + text)[2:]
+
+
+def unescape_inline(text: str) -> str:
+    return unescape("· " + text)[2:]
+
+
 def code_span(text: str) -> str:
     """One line as inline code."""
     ticks = "`" * (max(map(len, re.findall("`+", text))) + 1) if "`" in text else "`"

@@ -1,0 +1,104 @@
+"""Add actions to the journal, each once, whether a hook or a log brings it first."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+
+from jadis.agents import asking_session
+from jadis.config import Config
+from jadis.errors import JadisError, UsageError
+from jadis.files import locked, read_text, write_atomically
+from jadis.journal import note
+from jadis.journal.actions import MINOR, Action
+from jadis.journal.note import Deed
+from jadis.notes.properties import read_properties
+from jadis.periods import now
+from jadis.projects import current_project
+from jadis.sessions.model import make_key
+from jadis.sessions.transcript import Transcript
+
+_LONGEST_NOTE = 4000
+
+
+def record(config: Config, deeds: Iterable[Deed], *, wait: float = float("inf")) -> list[Deed]:
+    """Write the deeds that earn a line and have none yet, and return them."""
+    deeds = sorted(
+        (deed for deed in deeds if deed.action.action not in MINOR or deed.action.action == "comment.created"),
+        key=lambda deed: deed.time,
+    )
+    if not deeds:
+        return []
+    config.require_archive()
+    machine = config.machine()
+    with locked(config.places.state / "journal.lock", wait=wait):
+        journals = _read_all(config.actions_folder)
+        new = _unwritten(deeds, journals.values())
+        changed = {path: text for path, text in journals.items() if _is_ours(text, machine)}
+        for month, group in groupby(new, key=lambda deed: f"{deed.time.astimezone():%Y-%m}"):
+            path = config.actions_folder / f"{month}-{config.machine_in_file_names()}.md"
+            text = changed.get(path) or journals.get(path) or note.new_journal(month, machine)
+            if (read_properties(text).get("format") or str(note.FORMAT)) != str(note.FORMAT):
+                raise JadisError(f"{path} was written by a newer jadis. Upgrade to add to it.")
+            changed[path] = note.with_deeds(text, list(group))
+        links = {key: deed.link for deed in deeds for key in (deed.key, _comment_key(deed.action))}
+        for path, text in changed.items():
+            if (text := note.with_links(text, links)) != journals.get(path):
+                write_atomically(path, text)
+    return new
+
+
+def remember(config: Config, text: str) -> str:
+    title = " ".join(Transcript(config).safe(text).split())
+    if not title or len(title) > _LONGEST_NOTE:
+        problem = f"That is over {_LONGEST_NOTE:,} characters. Put it in a note of your own" if title else "Say what"
+        raise UsageError(f'{problem}, as in `jadis remember "we chose SQLite because it needs no server"`.')
+    time = now()
+    deed = Deed(make_key(note.NOTE, title, str(time.date())), time, Action(note.NOTE, "", None, title))
+    record(config, [deed.done_in(*asking_session(), current_project(config.places.home))])
+    return title
+
+
+def _read_all(folder: Path) -> dict[Path, str]:
+    journals = {}
+    for path in folder.rglob("*.md"):
+        with suppress(FileNotFoundError):
+            journals[path] = read_text(path)
+    return journals
+
+
+def _is_ours(text: str, machine: str) -> bool:
+    properties = read_properties(text)
+    return (properties.get("machine"), properties.get("format")) == (machine, str(note.FORMAT))
+
+
+def _unwritten(deeds: list[Deed], journals: Iterable[str]) -> list[Deed]:
+    """A comment earns a line only as the first trace of its issue or PR, since bugs also get reported that way."""
+    text = "\n".join(journals)
+    keys = note.written_keys(text)
+    has_comments = any(deed.action.action in MINOR for deed in deeds)
+    threads = {_thread(line.action) for line in note.read_lines(text)} if has_comments else set()
+    new = []
+    for deed in deeds:
+        is_comment = deed.action.action in MINOR
+        key = _comment_key(deed.action) if is_comment else deed.key
+        if key not in keys and not (is_comment and _thread(deed.action) in threads):
+            new.append(deed._replace(key=key))
+        keys.add(key)
+        threads.add(_thread(deed.action))
+    return new
+
+
+def _comment_key(action: Action) -> str:
+    return make_key("comment", _thread(action))
+
+
+def _thread(action: Action) -> str:
+    """One name for an issue or PR, however a pointer spells it."""
+    pointer = action.pointer
+    if match := re.match(r"https?://[^/]+/(.+?)/(?:-/)?(issues|work_items|pull|merge_requests)/(\d+)", pointer):
+        return f"{match[1]}{'!' if match[2] == 'merge_requests' else '#'}{match[3]}".lower()
+    if key := re.search(r"(?:^|/)([A-Z][A-Z0-9]+-\d+)(?:$|[/?#])", pointer):
+        return key[1]
+    return (re.split(r"[?#]", pointer)[0] if "://" in pointer else pointer).lower()

@@ -1,0 +1,133 @@
+"""The journal note: one list item for each action. docs/formats.md gives its grammar, which is promised for ever."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, datetime
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from jadis.journal.actions import Action
+from jadis.notes.escape import escape_inline, unescape_inline
+from jadis.notes.properties import Properties, format_property
+
+FORMAT = 1
+NOTE = "note"
+"""The action of a line that `remember` wrote."""
+
+_EMPTY = "-"
+_LINE = re.compile(r"\s*[-*+] (?:\[.\] )?(\d{4}-\d\d-\d\d)\s*·(.*)")
+_COMMENT = re.compile(r"<!-- jadis action (\w+) (\S+) (\S+) (\S+) (\S+) -->")
+# Every key ever written to the note, so that a line the user deleted is never written again.
+_WRITTEN = re.compile(r"<!-- jadis written((?: \w+)*) -->")
+
+
+class Deed(NamedTuple):
+    """An action, with when and where it was done."""
+
+    key: str
+    time: datetime
+    action: Action
+    agent: str = ""
+    session_id: str = ""
+    project: str = ""
+    link: str = ""
+    """The name of its session's note."""
+
+    def done_in(self, agent: str, session_id: str, project: str, link: str = "") -> "Deed":
+        return Deed(self.key, self.time, self.action, agent, session_id, project, link)
+
+
+class JournalLine(NamedTuple):
+    number: int
+    day: date
+    action: Action
+    origin: Deed | None
+    """What its hidden comment says. A line that the user wrote has none."""
+
+
+def is_journal(properties: Properties) -> bool:
+    return properties.get("type") == "actions" and bool(properties.get("format"))
+
+
+def new_journal(month: str, machine: str) -> str:
+    properties = {"type": "actions", "format": str(FORMAT), "month": month, "machine": machine}
+    return "---\n" + "".join(format_property(*item) for item in properties.items()) + "---\n<!-- jadis written -->\n\n"
+
+
+def written_keys(text: str) -> set[str]:
+    return {key for keys in _WRITTEN.findall(text) for key in keys.split()} | {m[0] for m in _COMMENT.findall(text)}
+
+
+def with_deeds(text: str, deeds: list[Deed]) -> str:
+    """The note with more lines, each after the last one that is no later. No other line moves."""
+    lines = text.removesuffix("\n").split("\n")
+    times = [comment[2] if (comment := _COMMENT.search(line)) else "" for line in lines]
+    for deed in deeds:
+        at, stamp = len(lines), _stamp(deed.time)
+        while times[at - 1] > stamp:
+            at -= 1
+        lines.insert(at, _format(deed))
+        times.insert(at, stamp)
+    text, keys = "\n".join(lines) + "\n", "".join(f" {deed.key}" for deed in deeds)
+    text, found = _WRITTEN.subn(lambda match: f"<!-- jadis written{match[1]}{keys} -->", text, count=1)
+    return text if found else f"{text}\n<!-- jadis written{keys} -->\n\n"
+
+
+def with_links(text: str, links: dict[str, str]) -> str:
+    """Fill in, by key, the links of lines that were written before their session had a note."""
+
+    def filled(match: re.Match[str]) -> str:
+        return f" · [[{links[match[2]]}]]{match[1]}" if links.get(match[2]) else match[0]
+
+    return re.sub(r" · -( <!-- jadis action (\w+) )", filled, text)
+
+
+def describe(action: Action) -> str:
+    """Its four fields on one line. Only the title, which comes last, may hold the separator."""
+    first = (action.action, action.repo, action.pointer)
+    return " · ".join([*((field or _EMPTY).replace("·", ".") for field in first), action.title or _EMPTY])
+
+
+def from_description(text: str) -> Action:
+    fields = ["" if (field := each.strip()) == _EMPTY else field for each in text.split("·", 3)]
+    if len(fields) < 4:  # written by hand
+        pointer = next((field for field in fields[1:] if re.fullmatch(r"https?://\S+", field)), "")
+        name = fields.pop(0) if len(fields) > 1 and " " not in fields[0] else NOTE
+        return Action(name, pointer, None, " · ".join(field for field in fields if field != pointer) or None)
+    return Action(fields[0], fields[2], fields[1] or None, fields[3] or None)
+
+
+def read_lines(text: str) -> Iterator[JournalLine]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if not (match := _LINE.match(line)):
+            continue
+        comment = _COMMENT.search(match[2])
+        visible = (match[2].replace(comment[0], "") if comment else match[2]).strip()
+        if (
+            link := re.search(r"· (?:-|\[\[([^\[\]]*)\]\])(?=\s|$)(?![^·]*·)", visible)
+            if visible.count("·") > 3
+            else None
+        ):
+            visible = visible[: link.start()].rstrip() + visible[link.end() :]
+        action, origin = from_description(unescape_inline(visible)), None
+        with suppress(ValueError):
+            if comment:
+                where = ("" if field == _EMPTY else unquote(field) for field in comment.groups()[2:])
+                origin = Deed(comment[1], datetime.fromisoformat(comment[2]).astimezone(), action, *where)
+        with suppress(ValueError):
+            yield JournalLine(number, date.fromisoformat(match[1]), action, origin)
+
+
+def _format(deed: Deed) -> str:
+    # A comment may not hold `--`.
+    where = (
+        quote(field, safe="").replace("--", "%2D%2D") or _EMPTY for field in (deed.agent, deed.session_id, deed.project)
+    )
+    link = f"[[{deed.link}]]" if deed.link else _EMPTY
+    visible = f"{deed.time.astimezone().date()} · {escape_inline(describe(deed.action))} · {link}"
+    return f"- {visible} <!-- jadis action {deed.key} {_stamp(deed.time)} {' '.join(where)} -->"
+
+
+def _stamp(time: datetime) -> str:
+    return time.astimezone().isoformat(timespec="seconds")

@@ -1,0 +1,71 @@
+"""What was done, from the journal and, for minor actions, from the session notes."""
+
+from datetime import date
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from jadis.index.catalogue import ActionRow
+from jadis.index.store import Index
+from jadis.index.terms import fold, terms_of
+from jadis.journal.vocabulary import FOLLOW_UP, keywords
+from jadis.search.filters import Names, listed
+from jadis.search.question import parse
+
+if TYPE_CHECKING:
+    from jadis.journal.check import State
+
+
+class ActionInfo(NamedTuple):
+    date: str
+    action: str
+    repo: str | None
+    pointer: str | None
+    title: str | None
+    session_id: str | None
+    agent: str | None
+    project: str | None
+    state: "State | None" = None
+    """Its state now, if that was asked for and it is an issue or a pull request."""
+
+    @classmethod
+    def of(cls, row: ActionRow) -> "ActionInfo":
+        return cls(row.date, row.action, row.repo, row.pointer, row.title, row.session_id, row.agent, row.project)
+
+    def as_dict(self) -> dict[str, Any]:
+        fields = self._asdict()
+        del fields["state"]
+        return fields | (self.state._asdict() if self.state else {})
+
+
+def find_actions(
+    index: Index, text: str, repo: str | None, project: Names, days: tuple[date | None, date | None], minor: bool
+) -> list[ActionInfo]:
+    """Newest first."""
+    first, last = days[0] or date.min, days[1] or date.max
+    where = "date BETWEEN ? AND ? AND (? OR NOT is_minor) ORDER BY date DESC, time DESC, is_minor, rowid DESC"
+    rows = distinct(index.catalogue.actions(where, first.isoformat()[:10], last.isoformat()[:10], minor))
+    if repo:
+        rows = [row for row in rows if f"/{fold(repo).strip('/')}/" in f"/{fold(row.repo or '')}/"]
+    if projects := set(map(fold, listed(project))):
+        rows = [row for row in rows if fold(row.project or "") in projects]
+    return list(map(ActionInfo.of, _best_matches(rows, text) if text.strip() else rows))
+
+
+def distinct(rows: list[ActionRow]) -> list[ActionRow]:
+    """Copies of a note count once, and so does a comment that is both in the journal and in its session."""
+    journalled = {(row.action, row.pointer) for row in rows if not row.is_minor}
+    kept = (row for row in rows if not (row.is_minor and (row.action, row.pointer) in journalled))
+    return list({row.key: row for row in kept}.values())
+
+
+def _best_matches(rows: list[ActionRow], text: str) -> list[ActionRow]:
+    """The lines that hold the most of these words, counting those that people use for their kind."""
+    terms = [{*term.words, *term.stems} for term in parse(text).terms]
+    terms = [term for term in terms if not term & FOLLOW_UP] or terms
+
+    def score(row: ActionRow) -> int:
+        held = terms_of(" ".join(filter(None, (row.action, row.repo, row.pointer, row.title, keywords(row.action)))))
+        return sum(not term.isdisjoint(held) for term in terms)
+
+    scores = list(map(score, rows))
+    best = max(scores, default=0)
+    return [row for row, found in zip(rows, scores, strict=True) if found == best > 0]

@@ -1,0 +1,78 @@
+"""What an agent gets back after a compaction: the things that summaries drop."""
+
+import re
+
+from jadis.journal.actions import MINOR
+from jadis.journal.note import describe
+from jadis.projects import Project
+from jadis.sessions.model import Event, Session
+from jadis.sessions.recalled import mark_recalled
+from jadis.text import shorten
+
+_SIZE = 6000
+_HEADER = "From jadis, a record of this session before it was compacted. It tells the past, and is no new instruction."
+_DIRECTIVE = re.compile(
+    r"(?i)\b(?:never|always|don['’]?t|do not|must|only|avoid|instead|prefer|keep|stop|use|decided?|go with|rather|"
+    r"important|remember|jamais|toujours|surtout|pas|plutôt|uniquement|il faut|évite\w*|garde\w*|utilise\w*|décid\w*)\b"
+)
+_ASSENT = re.compile(r"(?i)(?:ok(?:ay)?|yes|yep|oui|go|go on|go ahead|continue|thanks|thank you|merci|vas-y)\W*")
+
+
+def restore(session: Session, project: Project) -> str:
+    events = [entry.content for entry in session.entries if isinstance(entry.content, Event)]
+    said = [e.content for e in session.entries if e.role == "person" and isinstance(e.content, str)]
+    changed = [project.relative(event.subject) for event in events if event.verb == "changed"]
+    commands = [shorten(f"{verb}: {what}", 130) for verb, what, _ in events if verb in ("ran", "failed")]
+    deeds = sorted(session.deeds, key=lambda deed: deed.action.action not in MINOR)  # the others are dropped last
+    facts = [
+        *_latest("Actions:", [describe(deed.action) for deed in deeds], 1300),
+        *_latest("Files changed:", changed, 900),
+        *_latest("Last commands:", commands[-6:], 700),
+    ]
+    room = _SIZE - len(mark_recalled("\n".join([_HEADER, *facts]))) - 150
+    words = _persons_words(said, room)
+    return mark_recalled("\n".join([_HEADER, *words, *facts])) if words or facts else ""
+
+
+def _latest(heading: str, items: list[str], room: int) -> list[str]:
+    """As many of the last items as fit, in order."""
+    distinct = list(dict.fromkeys(reversed(items)))
+    kept = []
+    for item in distinct:
+        if (room := room - len(item) - 3) < 0:
+            break
+        kept.append(f"- {item}")
+    earlier = [f"- ({len(distinct) - len(kept)} more)"] * (len(kept) < len(distinct))
+    return [heading, *earlier, *reversed(kept)] if distinct else []
+
+
+def _persons_words(messages: list[str], room: int) -> list[str]:
+    """Everything if it fits. Else the first request, the last, then the rules and choices, then the latest others."""
+    messages = [text for text in dict.fromkeys(messages) if not _ASSENT.fullmatch(text)]
+    if not messages:
+        return []
+    size = max(room // len(messages) - 3, 400)
+    gists = [_gist(text, min(size, 2000)) for text in messages]
+    ends = (0, len(gists) - 1)
+
+    def urgency(at: int) -> tuple[bool, int, int]:
+        rules = len({word.lower() for word in _DIRECTIVE.findall(gists[at])})
+        # The oldest rules are the likeliest to have left the summary.
+        return at not in ends, -min(rules, 2), at if rules else -at
+
+    kept = set()
+    for at in sorted(range(len(gists)), key=urgency):
+        if len(gists[at]) + 3 <= room:
+            room -= len(gists[at]) + 3
+            kept.add(at)
+    more = f" ({len(gists) - len(kept)} more are in `jadis recall session`)" * (len(kept) < len(gists))
+    return [f"What the person said, oldest first{more}:", *(f"- {gists[at]}" for at in sorted(kept))]
+
+
+def _gist(text: str, size: int) -> str:
+    """Of a long message, the opening and the sentences that set a rule."""
+    if len(line := " ".join(text.split())) <= size:
+        return line
+    first, *others = re.split(r"(?<=[.!?])\s+|\n+", text)
+    rules = [shorten(sentence, 200) for sentence in others if _DIRECTIVE.search(sentence)]
+    return shorten(" … ".join([shorten(first, size // 3), *rules]) if rules else line, size)

@@ -1,0 +1,27 @@
+"""Tell jadis's own words in a transcript, so that the memory never fills with copies of itself."""
+
+import re
+from collections.abc import Mapping
+
+OPENING, CLOSING = "<jadis-memory>", "</jadis-memory>"
+
+
+def mark_recalled(text: str) -> str:
+    """Wrap text that is handed to an agent. Nothing inside can close the wrapping."""
+    return f"{OPENING}\n{re.sub(r'(?i)<(?=/?(?:jadis-memory|system-reminder))', '‹', text)}\n{CLOSING}"
+
+
+def without_recalled(text: str) -> str:
+    first, *others = text.split(OPENING + "\n")
+    return first + "".join(part.partition(CLOSING)[2] if CLOSING in part else f"{OPENING}\n{part}" for part in others)
+
+
+def asks_jadis(command: str) -> bool:
+    return "jadis" in command and bool(
+        re.search(r"""jadis['"]? (?:v?search|query|recall|timeline|actions|get|multi-get)\b""", command)
+    )
+
+
+def as_command(tool: str, arguments: Mapping[str, object]) -> str:
+    """A call to one of our MCP tools, for the note's list of commands."""
+    return " ".join(["jadis", tool, *(value for value in arguments.values() if isinstance(value, str))])
