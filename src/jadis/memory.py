@@ -17,6 +17,7 @@ from jadis.search.results import Result, Results
 from jadis.work import Reporter
 
 if TYPE_CHECKING:
+    from jadis.recall.actions import ActionInfo
     from jadis.recall.outline import Outline
     from jadis.recall.timeline import Timeline
     from jadis.search.references import NoteInfo, NoteText
@@ -28,6 +29,7 @@ Answer = TypeVar("Answer")
 class Update(NamedTuple):
     new_sessions: int
     updated_sessions: int
+    actions: int
     added: int
     changed: int
     removed: int
@@ -162,6 +164,37 @@ class Memory:
         from jadis.recall.outline import outline
 
         return self._read(lambda _, index: outline(index, session_id))
+
+    # The journal
+
+    def actions(
+        self,
+        text: str = "",
+        *,
+        repo: str | None = None,
+        project: Names = None,
+        since: Day = None,
+        until: Day = None,
+        everything: bool = False,
+    ) -> list[ActionInfo]:
+        """Journal lines, newest first. `everything` adds the minor actions: commits, pushes and comments."""
+        from jadis.recall.actions import find_actions
+        from jadis.search.filters import days
+
+        return self._read(lambda _, index: find_actions(index, text, repo, project, days(since, until), everything))
+
+    def check(self, actions: list[ActionInfo]) -> list[ActionInfo]:
+        """The same lines, with the state that the user's own `gh` or `glab` gives now. Nothing is stored."""
+        from jadis.journal.check import check
+
+        states = check([(action.pointer or "", action.repo) for action in actions])
+        return [action._replace(state=state) for action, state in zip(actions, states, strict=True)]
+
+    def remember(self, text: str) -> str:
+        """Add a line to the journal. Returns the text as it was stored, with any secret redacted."""
+        from jadis.archive.journal import remember
+
+        return remember(self._config(), text)
 
     def _config(self) -> Config:
         config = Config(self._places)

@@ -4,8 +4,11 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from jadis import agents
+from jadis.agents.base import Agent
 from jadis.config import Config
+from jadis.health import BACKGROUND, last_runs
 from jadis.index.store import Index, list_notes
+from jadis.setup.wiring import inspect
 
 
 class CollectionInfo(NamedTuple):
@@ -24,6 +27,9 @@ class AgentInfo(NamedTuple):
     name: str
     logs: int
     sessions: int
+    hooks_installed: bool
+    last_run: str | None
+    last_error: str | None
 
 
 class Status(NamedTuple):
@@ -48,6 +54,7 @@ def collections(config: Config, problems: list[str]) -> list[CollectionInfo]:
     return [
         CollectionInfo(each.name, str(each.path), each.mask, each.kind, len(stamps or ()), each.built_in)
         for each, stamps in list_notes(config, problems.append)
+        if stamps != {} or not each.of_vault  # a folder of attachments
     ]
 
 
@@ -59,6 +66,12 @@ def status(config: Config, index: Index | None) -> Status:
     if not index:
         problems.append("There is no index yet. Run `jadis update`.")
     sessions = index.catalogue.count_sessions() if index else {}
+    problems += (
+        f"The last update in the background failed at {run.time[:16]}: {run.error} Run `jadis update` to try again."
+        for run in last_runs(config.places, BACKGROUND)
+        if run.error
+    )
+    known = [_agent(config, agents.load(name), sessions.get(name, 0), problems) for name in agents.NAMES]
     updated = index and datetime.fromtimestamp(index.catalogue.fact("updated")).astimezone()
     return Status(
         config=str(config.places.config_file),
@@ -68,9 +81,19 @@ def status(config: Config, index: Index | None) -> Status:
         notes=sum(collection.notes for collection in found),
         passages=index.catalogue.fact("passages") if index else 0,
         collections=found,
-        agents=[
-            AgentInfo(name, len(list(agents.load(name).find_logs(config))), sessions.get(name, 0))
-            for name in agents.NAMES
-        ],
+        agents=known,
         problems=problems,
     )
+
+
+def _agent(config: Config, agent: Agent, sessions: int, problems: list[str]) -> AgentInfo:
+    installed, faults = inspect(agent, config.places)
+    runs = last_runs(config.places, agent.name)
+    failed = next((run for run in runs if run.error), None)
+    # Input that could not be read has no event of its own to clear it, so any later run does.
+    if failed and (failed is runs[0] or failed.event != "input"):
+        faults.append(f"its {failed.event} hook failed: {failed.error} `jadis update` catches up on what it missed.")
+    problems += (f"{agent.title}: {fault}" for fault in faults)
+    error = f"{failed.time[:16]} {failed.event}: {failed.error}" if failed else None
+    logs = len(list(agent.find_logs(config)))
+    return AgentInfo(agent.name, logs, sessions, installed, runs[0].time if runs else None, error)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -94,9 +95,10 @@ def start_detached(*arguments: str) -> None:
         subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent, start_new_session=True)
 
 
-def run_coalesced(folder: Path, job: Callable[[], object]) -> None:
+def run_coalesced(folder: Path, job: Callable[[], object], delay: float) -> None:
     """Run a background job. At most one runs and one waits, so a burst of calls makes two runs, and misses nothing."""
     with suppress(BusyError), ExitStack() as running:
         with locked(folder / "waiting.lock", wait=0):
             running.enter_context(locked(folder / "running.lock"))
+        time.sleep(delay)
         job()

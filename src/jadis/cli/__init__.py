@@ -12,6 +12,8 @@ from jadis.errors import JadisError, UsageError
 # Each command's module, and its line in the help. The module has a function of the command's name.
 COMMANDS = {
     "demo": ("upkeep", "See it work on an invented vault, in a throwaway folder"),
+    "setup": ("installing", "Wire jadis into your agents and your vault, and import all history"),
+    "uninstall": ("installing", "Remove what setup added to your agents. The notes stay"),
     "collection": ("collections", "Add, list, remove or rename the folders of notes to search"),
     "context": ("collections", "Say what a folder holds"),
     "update": ("upkeep", "Archive new sessions and index what changed"),
@@ -21,6 +23,10 @@ COMMANDS = {
     "multi-get": ("reading", "Print the notes that match a glob"),
     "ls": ("reading", "List the notes"),
     "recall": ("recalling", "List the sessions of a period, or outline one"),
+    "actions": ("journal", "List what your agents did: issues, pull requests, deploys, payments"),
+    "remember": ("journal", "Add a line to the journal"),
+    "mcp": ("installing", "Serve the memory over MCP, on standard input and output"),
+    "hook": ("installing", "Handle one of an agent's hook events, read from standard input"),
 }
 
 

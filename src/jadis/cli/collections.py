@@ -1,12 +1,13 @@
 """`collection` and `context`."""
 
 from jadis.cli.parser import Parser
-from jadis.cli.terminal import say, say_json, styled
+from jadis.cli.terminal import say, say_json
 from jadis.config import DEFAULT_MASK
 from jadis.memory import Memory
 from jadis.places import Places
 from jadis.status import CollectionInfo
 from jadis.text import count
+from jadis.views.page import styled
 
 
 def collection(parser: Parser, memory: Memory) -> None:

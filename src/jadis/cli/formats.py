@@ -2,9 +2,9 @@
 
 import re
 
-from jadis.cli.terminal import complain, say, say_json, styled
+from jadis.cli.terminal import complain, say, say_json, screen
 from jadis.search.results import Result, Results
-from jadis.text import count
+from jadis.views.results import facts_of, flat, show_results, title_of
 
 NAMES = ("json", "text", "files", "md", "csv", "xml")
 _ON_REQUEST = ("body", "explain")
@@ -12,42 +12,11 @@ _ON_REQUEST = ("body", "explain")
 
 def show(results: Results[Result], name: str) -> None:
     if name == "text":
-        _text(results)
+        show_results(screen(), results)
         return
     for notice in results.notices:
         complain(notice)
     {"json": _json, "files": _files, "md": _markdown, "csv": _csv, "xml": _xml}[name](results)
-
-
-def _text(results: Results[Result]) -> None:
-    say(styled(count(len(results), "result") + "." if results else "No results.", "bold"), *results.notices)
-    contexts_shown: set[str | None] = {None}
-    for result in results:
-        say()
-        say(styled(f"{result.file}:{result.line}", "accent"), styled(f"{result.score:.0%}", "dim"), between="  ")
-        say(styled(_title(result), "bold"), styled(_facts(result), "dim"), between=" · ")
-        if result.context not in contexts_shown:
-            contexts_shown.add(result.context)
-            say(styled(f"Context: {result.context}", "dim"))
-        if result.explain:
-            say(styled(f"Score: {_flat(result.explain)}", "dim"))
-        if text := result.body or result.snippet:
-            say(text.rstrip("\n") if result.body else "  " + text)
-
-
-def _title(result: Result) -> str:
-    return f"{result.title} › {result.heading}" if result.heading not in (None, result.title) else result.title
-
-
-def _facts(result: Result) -> str:
-    return " · ".join(filter(None, (result.date, result.kind, result.project)))
-
-
-def _flat(value: object) -> str:
-    """A field as text, where only the parts of a score need wording."""
-    if isinstance(value, dict):
-        return " + ".join(f"{part} {score:.2f}" for part, score in value.items())
-    return "" if value is None else str(value)
 
 
 def _json(results: Results[Result]) -> None:
@@ -60,13 +29,15 @@ def _files(results: Results[Result]) -> None:
 
 
 def _markdown(results: Results[Result]) -> None:
-    from jadis.sessions.escape import code_span, escape
+    from jadis.notes.escape import code_span, escape
 
     for result in results:
         quoted = re.sub(r"(?m)^", "> ", escape(result.body or result.snippet))
-        say(f"## {escape(_title(result))}\n\n{code_span(f'{result.file}:{result.line}')} · {escape(_facts(result))}")
+        say(
+            f"## {escape(title_of(result))}\n\n{code_span(f'{result.file}:{result.line}')} · {escape(facts_of(result))}"
+        )
         if result.explain:
-            say(f"\nScore: {_flat(result.explain)}")
+            say(f"\nScore: {flat(result.explain)}")
         say(f"\n{quoted}\n")
 
 
@@ -78,7 +49,7 @@ def _csv(results: Results[Result]) -> None:
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([_cell(_flat(getattr(result, column))) for column in columns] for result in results)
+    writer.writerows([_cell(flat(getattr(result, column))) for column in columns] for result in results)
     say(table.getvalue(), end="")
 
 
@@ -94,6 +65,6 @@ def _xml(results: Results[Result]) -> None:
     for result in results:
         element = ElementTree.SubElement(root, "result")
         for name, value in result.as_dict().items():
-            ElementTree.SubElement(element, name).text = re.sub("[\ufffe\uffff]", "", _flat(value))
+            ElementTree.SubElement(element, name).text = re.sub("[\ufffe\uffff]", "", flat(value))
     ElementTree.indent(root)
     say(ElementTree.tostring(root, encoding="unicode"))

@@ -1,9 +1,10 @@
 """`get`, `multi-get` and `ls`."""
 
 from jadis.cli.parser import Parser, positive
-from jadis.cli.terminal import say, say_json, styled
+from jadis.cli.terminal import say, say_json
 from jadis.memory import Memory
 from jadis.search.references import NoteText
+from jadis.views.page import styled
 
 
 def get(parser: Parser, memory: Memory) -> None:

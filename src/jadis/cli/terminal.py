@@ -7,17 +7,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
+from jadis.views.page import Page, harmless
 from jadis.work import Reporter
 
 Item = TypeVar("Item")
 
-_CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {9, 10})
-_STYLES = {"bold": "1", "dim": "2", "accent": "35", "warning": "33"}
 _WORTH_A_BAR = 20
-
-
-class Styled(str):
-    """Text whose escape codes are ours."""
 
 
 def prepare_streams() -> None:
@@ -26,15 +21,21 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
 
 
-def styled(text: str, style: str) -> str:
-    if not text or not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        return text
-    return Styled(f"\x1b[{_STYLES[style]}m{text.translate(_CONTROLS)}\x1b[0m")
+def screen() -> Page:
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return Page(sys.stdout, colour=sys.stdout.isatty() and not plain)
 
 
 def say(*parts: str | None, between: str = " ", end: str = "\n") -> None:
-    safe = (part if isinstance(part, Styled) else part.translate(_CONTROLS) for part in parts if part)
-    sys.stdout.write(between.join(safe) + end)
+    screen().say(*parts, between=between, end=end)
+
+
+def ask(question: str, *, default: bool) -> bool:
+    try:
+        answer = input(f"{question} [{'Y/n' if default else 'y/N'}] ").strip().lower()
+    except EOFError:
+        return False
+    return answer[0] in "yo" if answer else default
 
 
 def say_json(value: Any) -> None:
@@ -47,7 +48,7 @@ def say_json(value: Any) -> None:
 
 
 def complain(message: str) -> None:
-    print(f"jadis: {message.translate(_CONTROLS)}", file=sys.stderr)
+    print(f"jadis: {harmless(message)}", file=sys.stderr)
 
 
 class TerminalReporter(Reporter):

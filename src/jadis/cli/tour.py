@@ -7,16 +7,21 @@ import sys
 import tempfile
 from pathlib import Path
 
-from jadis.cli.terminal import say, styled
+from jadis.cli.terminal import say
 from jadis.demo import populate
 from jadis.errors import JadisError
+from jadis.views.page import styled
 
 _STOPS = [
-    ("Name the folders of notes", "collection add ~/vault/notes", "collection add ~/vault/journal"),
-    ("Archive the agents' sessions, and index everything", "update"),
+    ("Wire jadis in, archive the agent's sessions, and index everything", "setup ~/vault --yes"),
     ("Search by keyword", 'search "video workflow" -c notes -n 2 --text'),
     ("Or ask, in French or English", 'search "pourquoi la séance de seuil avait-elle été annulée ?" -n 2 --text'),
     ("Find what was decided in a session", 'search "why SQLite and not Postgres?" -n 1 --text'),
+    (
+        "Find what an agent did, though the URL was only ever in a tool's output",
+        'search "est-ce qu\'ils ont corrigé le bug que nous avons signalé ?" -n 1 --text',
+        "actions",
+    ),
     ("See what you did", "recall yesterday"),
 ]
 _KEPT_VARIABLES = ("PATH", "TZ", "TERM", "NO_COLOR", "LANG", "SYSTEMROOT", "JADIS_NOW")
@@ -35,4 +40,4 @@ def give_tour() -> None:
                 sys.stdout.flush()
                 if subprocess.call([sys.executable, "-P", "-m", "jadis", *shlex.split(command)], env=environment):
                     raise JadisError(f"The demo stopped at `jadis {command}`.")
-    say("\nNow with your own notes: `jadis collection add PATH`, then `jadis update`.")
+    say("\nNow with your own notes and history: `jadis setup VAULT`.")

@@ -3,10 +3,11 @@
 import argparse
 
 from jadis.cli.parser import Parser
-from jadis.cli.terminal import say, say_json, styled
-from jadis.memory import Memory
+from jadis.cli.terminal import say, say_json
+from jadis.memory import Memory, Update
 from jadis.places import Places
 from jadis.text import count
+from jadis.views.page import styled
 
 
 def update(parser: Parser, memory: Memory) -> None:
@@ -15,15 +16,21 @@ def update(parser: Parser, memory: Memory) -> None:
     parser.json_flag()
     given = parser.parse()
     if given.background:
-        from jadis.work import run_coalesced
+        from jadis.hooks.background import update_in_background
 
-        run_coalesced(Places().state, memory.update)
+        update_in_background(memory)
         return
     done = memory.update(rebuild=given.rebuild)
     if given.json:
         say_json(done._asdict())
-        return
+    else:
+        show_update(done)
+
+
+def show_update(done: Update) -> None:
     say("Sessions:", _changes(new=done.new_sessions, updated=done.updated_sessions))
+    if done.actions:
+        say(f"Journal: {count(done.actions, 'new action')}.")
     say(f"Index: {count(done.notes, 'note')};", _changes(added=done.added, changed=done.changed, removed=done.removed))
     if not done.notes:
         say("The memory is empty. `jadis collection add PATH` adds a folder of notes.")
@@ -43,7 +50,7 @@ def status(parser: Parser, memory: Memory) -> None:
         say_json(state.as_dict())
         return
     short = Places().abbreviate
-    updated = state.updated and f"({count(state.passages, 'passage')}, updated {state.updated[:16].replace('T', ' ')})"
+    updated = state.updated and f"({count(state.passages, 'passage')}, updated {_minute(state.updated)})"
     say(styled("Config ", "bold"), short(state.config))
     say(styled("Archive", "bold"), short(state.archive))
     say(styled("Index  ", "bold"), short(state.index_folder), updated)
@@ -51,11 +58,22 @@ def status(parser: Parser, memory: Memory) -> None:
     show_collections(state.collections, indent="  ")
     say(styled("\nAgents", "bold"))
     for agent in state.agents:
-        say(f"  {agent.name}: {count(agent.sessions, 'session')} archived, {count(agent.logs, 'log')} on disk")
+        say(
+            styled(f"  {agent.name}:", "bold"),
+            f"{count(agent.sessions, 'session')} archived, {count(agent.logs, 'log')} on disk",
+        )
+        ran = f"last ran {_minute(agent.last_run)}" if agent.last_run else "not run yet"
+        say(f"    hooks installed, {ran}" if agent.hooks_installed else "    hooks not installed")
+        if agent.last_error:
+            say("    last error:", agent.last_error)
     if state.problems:
         say(styled("\nNeeds attention", "warning"))
     for problem in state.problems:
         say(" ", problem)
+
+
+def _minute(time: str) -> str:
+    return time[:16].replace("T", " ")
 
 
 def demo(parser: Parser, _: Memory) -> None:

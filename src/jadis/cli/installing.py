@@ -1,0 +1,140 @@
+"""`setup` and `uninstall`, and the two commands that they install."""
+
+import sys
+from typing import TYPE_CHECKING
+
+from jadis.cli.parser import Parser
+from jadis.cli.terminal import ask, say
+from jadis.errors import UsageError
+from jadis.memory import Memory
+from jadis.places import Places
+from jadis.text import count
+from jadis.views.page import styled
+
+if TYPE_CHECKING:
+    from jadis.setup.plan import Plan
+
+_PROJECTS_SHOWN = 20
+
+
+def setup(parser: Parser, memory: Memory) -> None:
+    from jadis.cli.upkeep import show_update
+    from jadis.setup.plan import Plan
+
+    parser.add_argument("vault", nargs="?", metavar="VAULT", help="your folder of Markdown notes")
+    parser.add_argument("--archive", metavar="DIR", help="where sessions go (VAULT/Jadis)")
+    parser.add_argument("--agent", action="append", default=[], metavar="NAME", help="by default, each that is in use")
+    parser.add_argument("--exclude", action="append", default=[], metavar="PROJECT", help="never archive it")
+    parser.flag("--no-semantic", does="keywords only: download no model")
+    parser.flag("-y", "--yes", does="do not ask")
+    parser.flag("--dry-run", does="only show the plan")
+    given = parser.parse()
+
+    plan = Plan(Places(), given.vault, given.archive, given.agent, given.exclude)
+    _show_plan(plan)
+    if given.dry_run or not _agreed(given.yes):
+        say("\nNothing was changed." + (" Add --yes to go ahead." if given.dry_run or not sys.stdin.isatty() else ""))
+        return
+    for agent in plan.agents:
+        rivals = not given.yes and plan.rivals(agent)
+        if rivals and ask(f"Set {rivals[0]} aside, so that /recall is jadis? If not, ours is /jadis.", default=False):
+            plan.set_aside.add(agent.name)
+    plan.carry_out()
+    say()
+    show_update(memory.update())
+    _suggest(plan, memory)
+
+
+def _agreed(yes: bool) -> bool:
+    return yes or (sys.stdin.isatty() and ask("\nGo ahead?", default=True))
+
+
+def _show_plan(plan: "Plan") -> None:
+    config, short = plan.after, Places().abbreviate
+    projects = plan.projects()
+    total = sum(project.sessions for project in projects)
+    say(
+        styled("History", "bold"),
+        f"{count(total, 'session')} in {count(len(projects), 'project')}" if total else "none yet",
+    )
+    shown = [project for at, project in enumerate(projects) if at < _PROJECTS_SHOWN or project.excluded]
+    width = max((len(project.name) for project in shown), default=0)
+    for name, sessions, first, excluded in shown:
+        say(f"  {name:<{width}} {sessions:>5}  since {first}", styled("excluded" * excluded, "warning"))
+    if len(shown) < len(projects):
+        say("  and", ", ".join(project.name for project in projects if project not in shown))
+    if projects:
+        say(styled("  --exclude PROJECT keeps one out.", "dim"))
+
+    say(
+        styled("Archive", "bold"),
+        short(config.archive),
+        (plan.moves_archive and f"(moved from {short(plan.before.archive)})") or None,
+    )
+    if exposure := plan.exposure():
+        say(styled(f"  This is in {' and '.join(exposure)}, so your sessions may leave this machine.", "warning"))
+        say(styled("  Secrets are redacted as far as they can be recognised. --archive DIR puts it elsewhere.", "dim"))
+    else:
+        say(styled("  It is in no git repository, and in no synced folder that jadis can tell.", "dim"))
+
+    names = [each.name for each in config.collections if not each.built_in]
+    say(styled("Notes  ", "bold"), ", ".join(names) or "none: `jadis setup VAULT` adds a folder of notes")
+    for agent in plan.agents:
+        where = short(agent.folder(config.places))
+        say(
+            styled(agent.title, "bold"),
+            f"hooks, the /{plan.skill_name(agent)} skill, the MCP server and their permissions ({where})",
+        )
+        for rival in plan.rivals(agent):
+            say(
+                styled(
+                    f"  Another recall skill is at {short(rival)}. It stays, unless you choose to set it aside.", "dim"
+                )
+            )
+    if not plan.agents:
+        say(styled("Agents ", "bold"), "none found: `--agent claude-code` wires one in all the same")
+
+
+def _suggest(plan: "Plan", memory: Memory) -> None:
+    import shlex
+
+    say(styled("\nReady.", "bold"), "Try:")
+    latest = memory.recall("last 10 years")[-1:]
+    for session in latest:
+        say(f"  jadis recall {session.ended[:10]}")
+    words = [word for session in latest for word in session.title.split() if word.isalpha() and len(word) > 4]
+    say("  jadis search", shlex.quote(" ".join(words[:3]) or "any words"))
+    for agent in plan.agents[:1]:
+        say(f"  /{plan.skill_name(agent)} yesterday", styled(f"(in a new {agent.title} session)", "dim"))
+
+
+def uninstall(parser: Parser, _: Memory) -> None:
+    from jadis.setup.plan import unwire, wired_agents
+
+    parser.flag("-y", "--yes", does="do not ask")
+    given, places = parser.parse(), Places()
+    if not (wired := wired_agents(places)):
+        say("jadis is not installed in any agent.")
+        return
+    titles = ", ".join(agent.title for agent in wired)
+    say(f"This takes jadis's hooks, skill, MCP server and permissions out of {titles}.")
+    if not _agreed(given.yes):
+        say("Nothing was changed." + " Add --yes to go ahead." * (not sys.stdin.isatty()))
+        return
+    for agent in wired:
+        unwire(agent, places)
+    say(f"Done. Your notes, archive and settings stay. The index, {places.abbreviate(places.cache)}, may be deleted.")
+
+
+def mcp(parser: Parser, _: Memory) -> None:
+    parser.parse()
+    from jadis.mcp import serve
+
+    serve()
+
+
+def hook(parser: Parser, _: Memory) -> None:
+    """Only for its help: `__main__` sends real calls through a quicker door."""
+    parser.add_argument("agent", metavar="AGENT")
+    parser.parse()
+    raise UsageError("`jadis hook` is for agents to call. `jadis setup` installs it.")

@@ -1,0 +1,60 @@
+"""The door that agents call after every tool. It exits 0 whatever happens, and `status` tells what went wrong.
+
+An ordinary tool call ends in this file, before the config is parsed or anything heavy is imported.
+"""
+
+import json
+import os
+import sys
+
+from jadis.journal.triggers import may_act
+
+
+def run_hook(arguments: list[str]) -> int:
+    agent, event = "".join(arguments[:1]), "input"
+    try:
+        payload = _read_payload()
+        event = str(payload.get("hook_event_name") or event)
+        if payload and not _is_ordinary_tool_call(payload):
+            from jadis.hooks.events import handle
+
+            if reply := handle(agent, payload):
+                os.write(sys.stdout.fileno(), json.dumps(reply).encode() + b"\n")
+    except BaseException as error:  # even a Rust panic must not reach the agent
+        try:
+            from jadis.health import note_run
+            from jadis.places import Places
+
+            note_run(Places(), agent, event, error)
+        except Exception:  # a read-only home leaves nowhere to say so
+            return 0
+    return 0
+
+
+def _read_payload() -> dict[str, object]:
+    text = "" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read().decode(errors="replace")
+    payload = json.loads(text.lstrip("\ufeff")) if text.strip() else {}
+    if not isinstance(payload, dict):
+        raise ValueError("its input is no JSON object")
+    return payload
+
+
+def _is_ordinary_tool_call(payload: dict[str, object]) -> bool:
+    tool, arguments = payload.get("tool_name"), payload.get("tool_input")
+    if not isinstance(tool, str) or is_switched_off():
+        return False
+    command = arguments.get("command") if isinstance(arguments, dict) and not tool.startswith("mcp") else None
+    return not (may_act("Bash", command) if isinstance(command, str) else may_act(tool, "")) and not _has_own_rules()
+
+
+def is_switched_off() -> bool:
+    return os.environ.get("JADIS_OFF", "").lower() not in ("", "0", "false", "no")
+
+
+def _has_own_rules() -> bool:
+    folder = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    try:
+        with open(os.path.join(folder, "jadis", "config.toml"), "rb") as config:
+            return b"rules" in config.read().replace(b"\0", b"").lower()
+    except OSError:
+        return False

@@ -1,0 +1,162 @@
+"""What `setup` will do, worked out before anything is changed."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from jadis import agents
+from jadis.agents.base import Agent
+from jadis.config import Config
+from jadis.errors import JadisError
+from jadis.files import make_private_folder
+from jadis.places import Places
+from jadis.projects import project_of
+from jadis.setup import skill
+from jadis.setup.wiring import Receipt, Wiring, inspect, own_command
+
+# A file or folder that a sync tool keeps at the top of what it syncs, and a part of the path where one keeps its own.
+_SYNC_MARKS = {
+    ".stfolder": "Syncthing",
+    ".dropbox": "Dropbox",
+    ".obsidian/sync.json": "Obsidian Sync",
+    ".sync": "Resilio",
+}
+_SYNC_PLACES = {"Mobile Documents": "iCloud"} | {
+    name: name for name in ("Dropbox", "OneDrive", "Google Drive", "GoogleDrive", "iCloud", "Nextcloud")
+}
+
+
+class ProjectFound(NamedTuple):
+    name: str
+    sessions: int
+    first: date
+    excluded: bool
+
+
+class Plan:
+    def __init__(
+        self,
+        places: Places,
+        vault: str | None = None,
+        archive: str | None = None,
+        agent_names: Sequence[str] = (),
+        exclude: Sequence[str] = (),
+    ) -> None:
+        self.before = Config(places)
+        self.changes: dict[str, object] = {}
+        if vault:
+            self.changes["vault"] = places.abbreviate(_existing_folder(vault))
+        if archive:
+            self.changes["archive"] = places.abbreviate(_possible_folder(archive))
+        if exclude:
+            self.changes["exclude"] = list(dict.fromkeys([*self.before.excluded, *exclude]))
+        self.after = Config(places, self.changes)
+        in_use = (name for name in agents.NAMES if agents.load(name).folder(places).is_dir())
+        self.agents = [agents.load(name) for name in dict.fromkeys(agent_names or in_use)]
+        self.command = own_command()
+        self.set_aside: set[str] = set()
+        """The agents whose other `recall` skill is to make way for ours."""
+        for agent in self.agents:
+            self._wiring(agent)  # raises now if a config file cannot be read
+
+    @property
+    def moves_archive(self) -> bool:
+        return self.before.archive != self.after.archive and self.before.sessions_folder.is_dir()
+
+    def projects(self) -> list[ProjectFound]:
+        """The busiest first."""
+        found: dict[tuple[str, bool], list[date]] = {}
+        for agent in map(agents.load, agents.NAMES):
+            for log in agent.find_logs(self.after):
+                with suppress(OSError):
+                    if glance := agent.glance(log):
+                        name = project_of(glance.cwd, self.after.places.home).name
+                        days = found.setdefault((name or "-", self.after.excludes(name, glance.cwd)), [])
+                        days.append(glance.started.astimezone().date())
+        projects = (ProjectFound(name, len(days), min(days), excluded) for (name, excluded), days in found.items())
+        return sorted(projects, key=lambda project: (-project.sessions, project.name))
+
+    def exposure(self) -> list[str]:
+        """How the archive may leave this machine."""
+        archive = self.after.archive.resolve()
+        above = (archive, *archive.parents)
+        found = [f"a git repository ({folder})" for folder in above if (folder / ".git").exists()][:1]
+        tools = [
+            tool
+            for mark, tool in _SYNC_MARKS.items()
+            for folder in above
+            if (folder / mark).exists() and folder != self.after.places.home
+        ]
+        tools += (tool for start, tool in _SYNC_PLACES.items() if any(part.startswith(start) for part in archive.parts))
+        return found + [f"a synced folder ({tool})" for tool in dict.fromkeys(tools)]
+
+    def rivals(self, agent: Agent) -> list[Path]:
+        """Other skills named `recall`, unless ours already goes by its other name."""
+        ours = skill.Skill(agent, self.after.places)
+        return [] if ours.installed_as() else ours.rivals()
+
+    def skill_name(self, agent: Agent) -> str:
+        ours = skill.Skill(agent, self.after.places)
+        name = ours.installed_as() or (
+            skill.OTHER_NAME if ours.rivals() and agent.name not in self.set_aside else skill.NAME
+        )
+        if name == skill.OTHER_NAME and (rivals := ours.rivals(name)):
+            raise JadisError(f"Both of the skill's names are taken. Move {rivals[0]} away, then run this again.")
+        return name
+
+    def carry_out(self) -> None:
+        from jadis.archive.moving import moving_archive
+
+        if "archive" in self.changes:
+            make_private_folder(self.after.archive)
+        if self.changes:
+            with moving_archive(self.before, self.after.archive), self.before.edit() as document:
+                for key, value in self.changes.items():
+                    document[next((each for each in document if each.lower() == key), key)] = value
+        for agent in self.agents:
+            name, wiring = self.skill_name(agent), self._wiring(agent)
+            wiring.receipt.save()  # first, so that whatever is written next can be taken out
+            wiring.save()
+            ours = skill.Skill(agent, self.after.places)
+            if agent.name in self.set_aside:
+                ours.set_rivals_aside(wiring.receipt)
+            ours.install(name, self.command, wiring.receipt)
+
+    def _wiring(self, agent: Agent) -> Wiring:
+        wiring = Wiring(agent, self.after.places, self.skill_name(agent), self.command)
+        wiring.add()
+        return wiring
+
+
+def wired_agents(places: Places) -> list[Agent]:
+    return [
+        agent
+        for agent in map(agents.load, agents.NAMES)
+        if Receipt(places, agent).exists or inspect(agent, places)[0] or skill.Skill(agent, places).installed_as()
+    ]
+
+
+def unwire(agent: Agent, places: Places) -> None:
+    ours = skill.Skill(agent, places)
+    wiring = Wiring(agent, places, ours.installed_as() or skill.NAME)
+    wiring.remove()
+    wiring.save()
+    ours.uninstall(wiring.receipt)
+    wiring.receipt.discard()
+
+
+def _existing_folder(path: str) -> Path:
+    folder = Path(os.path.abspath(os.path.expanduser(path)))
+    if not folder.is_dir():
+        raise JadisError(f"{folder} is not a folder. Name the one that holds your notes, or run `jadis setup` alone.")
+    return folder
+
+
+def _possible_folder(path: str) -> Path:
+    folder = Path(os.path.abspath(os.path.expanduser(path)))
+    if folder.is_file():
+        raise JadisError(f"{folder} is a file. Give --archive a folder.")
+    return folder

@@ -1,0 +1,79 @@
+"""The `/recall` skill."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+
+from jadis.agents.base import Agent
+from jadis.files import read_text, write_atomically
+from jadis.places import Places
+from jadis.setup.wiring import Receipt
+
+NAME, OTHER_NAME = "recall", "jadis"
+_MARK = "<!-- Installed by jadis setup"
+
+
+class Skill:
+    def __init__(self, agent: Agent, places: Places) -> None:
+        self._agent, self._places = agent, places
+        self._folder = agent.skills_folder(places)
+
+    def installed_as(self) -> str | None:
+        return next((name for name in (NAME, OTHER_NAME) if _is_ours(self._folder / name)), None)
+
+    def rivals(self, name: str = NAME) -> list[Path]:
+        """What else answers to this name."""
+        places = (self._folder / name, *self._agent.rival_skills(self._places, name))
+        return [path for path in places if os.path.lexists(path) and not _is_ours(path) and not _is_bare(path)]
+
+    def set_rivals_aside(self, receipt: Receipt) -> None:
+        """Out of the skills folder, where the agent would still find them."""
+        for rival in self.rivals():
+            aside = rival.parent.with_name(f"{rival.parent.name}-set-aside") / rival.name
+            while os.path.lexists(aside):
+                aside = aside.with_name(aside.name + "~")
+            receipt.set_aside[str(rival)] = str(aside)
+            receipt.save()
+            aside.parent.mkdir(exist_ok=True)
+            rival.rename(aside)
+
+    def install(self, name: str, command: Sequence[str], receipt: Receipt) -> None:
+        if not self._folder.exists():
+            receipt.containers.append([str(self._folder)])
+            receipt.save()
+        template = files(__package__).joinpath("SKILL.md").read_text("utf-8")
+        text = template.replace("{name}", name).replace("{jadis}", shlex.join(command))
+        path = self._folder / name / "SKILL.md"
+        if not path.exists() or read_text(path) != text:
+            write_atomically(path, text)
+
+    def uninstall(self, receipt: Receipt) -> None:
+        while name := self.installed_as():
+            (self._folder / name / "SKILL.md").unlink()
+            _remove_if_empty(self._folder / name)
+        for original, aside in receipt.set_aside.items():
+            if os.path.lexists(aside) and not os.path.lexists(original):
+                os.rename(aside, original)
+                _remove_if_empty(Path(aside).parent)
+        if [str(self._folder)] in receipt.containers:
+            _remove_if_empty(self._folder)
+
+
+def _is_ours(folder: Path) -> bool:
+    try:
+        return _MARK in read_text(folder / "SKILL.md")
+    except OSError:
+        return False
+
+
+def _is_bare(path: Path) -> bool:
+    """As an interrupted install leaves it."""
+    return path.is_dir() and all(each.name.endswith(".jadis-draft") for each in path.iterdir())
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

@@ -1,0 +1,179 @@
+"""Put jadis in an agent's settings, and take exactly that out again."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from jadis.agents.base import Agent, Setting
+from jadis.errors import JadisError
+from jadis.files import write_atomically
+from jadis.places import Places
+from jadis.setup.documents import Document
+
+
+def own_command() -> list[str]:
+    """How to start jadis with no PATH. Links are not followed: theirs are the paths that survive an upgrade."""
+    for script in (Path(sys.argv[0]), Path(sys.executable).with_name("jadis")):
+        if script.stem == "jadis" and (found := shutil.which(os.path.abspath(script))):
+            return [found]
+    return [sys.executable, "-P", "-m", "jadis"]
+
+
+class Receipt:
+    """What was added to an agent's files, so that what the user had there before is never taken for ours."""
+
+    def __init__(self, places: Places, agent: Agent) -> None:
+        self._path = places.state / "installed" / f"{agent.name}.json"
+        saved: dict[str, Any] = {}
+        with suppress(OSError, ValueError):
+            saved = json.loads(self._path.read_bytes())
+        self.exists = bool(saved)
+        self.items: list[list[Any]] = saved.get("items", [])
+        """Each as its file, keys and value."""
+        self.containers: list[list[str]] = saved.get("containers", [])
+        """Files, folders, tables and lists that were not there, each as its file and keys."""
+        self.set_aside: dict[str, str] = saved.get("set_aside", {})
+
+    def save(self) -> None:
+        write_atomically(
+            self._path, json.dumps({name: getattr(self, name) for name in ("items", "containers", "set_aside")})
+        )
+
+    def discard(self) -> None:
+        self._path.unlink(missing_ok=True)
+
+
+class Wiring:
+    """Changes are made in memory, so a file that cannot take them stops everything before anything is written."""
+
+    def __init__(self, agent: Agent, places: Places, skill: str, command: Sequence[str] | None = None) -> None:
+        self.settings = agent.settings(places, command or own_command(), skill)
+        self.receipt = Receipt(places, agent)
+        self._documents: dict[Path, Document] = {}
+
+    def document(self, path: Path) -> Document:
+        if path not in self._documents:
+            self._documents[path] = Document(path)
+        return self._documents[path]
+
+    def add(self) -> None:
+        wanted = [_item(setting) for setting in self.settings]
+        for item in [item for item in self.receipt.items if item not in wanted]:  # of a jadis that was elsewhere
+            self._take_out(item)
+        for setting in self.settings:
+            document = self.document(setting.file)
+            keys = setting.keys if setting.in_list else setting.keys[:-1]
+            missing = [
+                [str(setting.file), *keys[:n]] for n in range(1, len(keys) + 1) if document.find(keys[:n]) is None
+            ]
+            missing += [[str(setting.file)]] * (not os.path.lexists(setting.file))
+            self.receipt.containers += (each for each in missing if each not in self.receipt.containers)
+            holder = document.reach(keys, list if setting.in_list else dict)
+            if _put(holder, setting) and _item(setting) not in self.receipt.items:
+                self.receipt.items.append(_item(setting))
+
+    def remove(self) -> None:
+        """Hooks and the server are known by their command too, in case they were edited or the receipt is lost."""
+        items = self.receipt.items if self.receipt.exists else [_item(setting) for setting in self.settings]
+        for item in list(items):
+            self._take_out(item)
+        for setting in self.settings:
+            found = self.document(setting.file).find(setting.keys)
+            if setting.part == "hooks" and isinstance(found, list):
+                found[:] = [kept for group in found if (kept := _without_our_hooks(group))]
+            elif setting.part == "MCP server" and "jadis" in json.dumps(found):
+                del self.document(setting.file).find(setting.keys[:-1])[setting.keys[-1]]
+        for file, *keys in sorted(self.receipt.containers, key=len, reverse=True):
+            if keys and (document := self.document(Path(file))).find(tuple(keys)) in ({}, []):
+                del document.find(tuple(keys[:-1]))[keys[-1]]
+
+    def save(self) -> None:
+        for document in self._documents.values():
+            document.save()
+            if not document.data and [str(document.path)] in self.receipt.containers:
+                document.path.unlink(missing_ok=True)
+
+    def _take_out(self, item: list[Any]) -> None:
+        file, keys, value = item
+        document = self.document(Path(file))
+        if isinstance(found := document.find(tuple(keys)), list) and value in found:
+            found.remove(value)
+        elif found == value:
+            del document.find(tuple(keys[:-1]))[keys[-1]]
+        with suppress(ValueError):
+            self.receipt.items.remove(item)
+
+
+def inspect(agent: Agent, places: Places) -> tuple[bool, list[str]]:
+    """Whether its hooks are installed, and what is wrong, each thing with its fix."""
+    wiring = Wiring(agent, places, "recall")
+    try:
+        found = [(each, wiring.document(each.file).find(each.keys)) for each in wiring.settings]
+    except JadisError as error:
+        return False, [str(error)]
+    hooks = [_our_commands(value) for setting, value in found if setting.part == "hooks"]
+    if not any(hooks):
+        return False, ["the hooks are not installed. Run `jadis setup`."] * agent.folder(places).is_dir()
+    faults = agent.obstacles(places)
+    if not all(hooks):
+        faults.append("some hooks are missing. Run `jadis setup` again.")
+    if not all(value for setting, value in found if setting.part == "MCP server"):
+        faults.append("the MCP server is not installed. Run `jadis setup` again.")
+    gone = {program for commands in hooks for each in commands if not shutil.which(program := _program(each))}
+    return True, faults + [f"the hooks call {program}, which is gone. Run `jadis setup` again." for program in gone]
+
+
+def _item(setting: Setting) -> list[Any]:
+    return [str(setting.file), list(setting.keys), setting.value]
+
+
+def _put(holder: Any, setting: Setting) -> bool:
+    """Returns whether it had to be added."""
+    if not setting.in_list:
+        old = holder.get(setting.keys[-1])
+        if isinstance(old, dict) and all(old.get(key) == setting.value[key] for key in ("command", "args")):
+            return False  # whatever else the user set there stays
+        holder[setting.keys[-1]] = setting.value
+        return True
+    if setting.value in holder or (setting.part == "hooks" and _our_commands(holder) == _our_commands([setting.value])):
+        return False
+    if setting.part == "hooks":
+        holder[:] = [kept for group in holder if (kept := _without_our_hooks(group))]
+    holder.append(setting.value)
+    return True
+
+
+def _is_our_hook(hook: Any) -> bool:
+    return isinstance(hook, dict) and bool(
+        re.search(r"""\bjadis(?:\.exe)?['"]? hook [\w-]+$""", str(hook.get("command")))
+    )
+
+
+def _hooks_in(group: Any) -> list[Any]:
+    return hooks if isinstance(group, dict) and isinstance(hooks := group.get("hooks"), list) else []
+
+
+def _our_commands(groups: Any) -> list[str]:
+    groups = groups if isinstance(groups, list) else []
+    return [hook["command"] for group in groups for hook in _hooks_in(group) if _is_our_hook(hook)]
+
+
+def _without_our_hooks(group: Any) -> Any:
+    """None if nothing else was in it."""
+    others = [hook for hook in _hooks_in(group) if not _is_our_hook(hook)]
+    if len(others) == len(_hooks_in(group)):
+        return group
+    return group | {"hooks": others} if others else None
+
+
+def _program(command: str) -> str:
+    with suppress(ValueError):
+        return next(word for word in shlex.split(command) if not re.match(r"\w+=", word))
+    return command

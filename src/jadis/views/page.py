@@ -1,0 +1,34 @@
+"""Lines of text, with no note's escape codes in them."""
+
+from typing import TextIO
+
+_CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {9, 10})
+_CODES = {"bold": "1", "dim": "2", "accent": "35", "warning": "33"}
+
+
+class Styled(str):
+    style: str
+
+
+def styled(text: str | None, style: str) -> Styled:
+    part = Styled(text or "")
+    part.style = style
+    return part
+
+
+def harmless(text: str) -> str:
+    return text.translate(_CONTROLS)
+
+
+class Page:
+    def __init__(self, stream: TextIO, *, colour: bool = False) -> None:
+        self._stream, self._colour = stream, colour
+
+    def say(self, *parts: str | None, between: str = " ", end: str = "\n") -> None:
+        """Empty parts are left out."""
+        self._stream.write(between.join(self._paint(part) for part in parts if part) + end)
+
+    def _paint(self, part: str) -> str:
+        if self._colour and isinstance(part, Styled):
+            return f"\x1b[{_CODES[part.style]}m{harmless(part)}\x1b[0m"
+        return harmless(part)
