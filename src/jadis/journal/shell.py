@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 UNKNOWN = "\0"  # Stands in a word for whatever the shell would have expanded.
 
 _MAX_BYTES = 200_000
+_MAX_PIPES = 1500  # A broken pipeline takes quadratic memory, in one step that no deadline stops.
 _MAX_SECONDS = 0.25
 _CHUNK = 2048
 
@@ -30,7 +31,7 @@ _WRAPPER = re.compile(
 # Options that may come, with their value, before a subcommand.
 _LEADING = frozenset(
     "-C -c -R --repo --git-dir --work-tree --filter --prefix -w --workspace --cwd --dir --directory --project "
-    "--context --config --registry --api-key --with --from --package".split()
+    "--context --config --registry --api-key --with --from --package --token --scope".split()
 )
 _STATES = {
     "for_statement": "repeated",
@@ -97,6 +98,8 @@ def _parser() -> "Parser":
 
 def _parse(script: str, states: frozenset[str], deadline: float) -> list[Command]:
     source = script.encode(errors="replace")[:_MAX_BYTES]
+    if source.count(b"|") > _MAX_PIPES:
+        return []
     parser = _parser()
     if len(source) <= _CHUNK:
         tree = parser.parse(source)
@@ -182,7 +185,7 @@ class _Script(NamedTuple):
         """Read from the source, because the tree leaves out some of the white space."""
         text, at = "", node.start_byte + 1
         for part in node.named_children:
-            if part.type != "string_content":
+            if part.type != "string_content" and not self.text(part).lstrip().startswith("$ "):
                 text += self.unquoted(at, part.start_byte) + self.word(part)
                 at = part.end_byte
         return text + self.unquoted(at, node.end_byte - 1)
@@ -209,6 +212,7 @@ def _head(words: list[str]) -> str:
 def _wrapped(words: list[str]) -> list[str]:
     """A wrapper's own options end where a known program is named."""
     for at in range(1, len(words)):
-        if _program(words[at]) in _RUNNABLE and words[at - 1] not in _LEADING and "=" not in words[at]:
+        is_value = words[at - 1] in _LEADING or (words[at - 1] in ("-u", "--user") and words[0] == "sudo")
+        if _program(words[at]) in _RUNNABLE and not is_value and "=" not in words[at]:
             return words[at + 1 :] if words[at : at + 1] == words[at + 1 : at + 2] else words[at:]
     return []

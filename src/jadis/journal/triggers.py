@@ -43,7 +43,8 @@ def may_act(tool: str, command: str) -> bool:
         return tool.startswith("mcp__") and any(map(plain_name(tool).__contains__, _TOOLS))
     text = command.encode("ascii", "replace").translate(_TO_SPACES).decode()
     # A URL's scheme is not the program of the same name.
-    words = text.replace("https   ", " ").replace("http   ", " ").replace(".exe", " ").replace(".cmd", " ").split()
+    text = text.replace("https   ", " ").replace("http   ", " ").replace(".exe", " ").replace(".cmd", " ")
+    words = text.replace(" -f", " -f ").replace(" -F", " -F ").split()  # `-ftitle=…` is `-f title=…`.
     return any(not PROGRAMS[program].isdisjoint(words) for program in PROGRAMS.keys() & words)
 
 

@@ -22,7 +22,9 @@ _LINKS = (
 )
 _KEY = re.compile(r"[A-Z][A-Z0-9_]*-\d+")
 _COMPLAINT = re.compile(
-    r"\A\W*(?:MCP )?error|\b(?:failed to|could not|unable to|already exists|not been created|duplicate of)\b", re.I
+    r"\A\W*(?:MCP )?error|\b(?:failed to|validation failed|could not|unable to|already exists|"
+    r"not been created|duplicate of)\b",
+    re.I,
 )
 
 
@@ -110,4 +112,5 @@ def _link(thing: Json, action: str) -> str | None:
 def _is_error(thing: Json) -> bool:
     is_refused = thing.get("ok") is False or thing.get("success") is False or thing.get("object") == "error"
     is_empty = bool(thing.get("errors")) and not (thing.get("data") or thing.get("issues"))
+    is_refused |= thing.keys() <= {"message", "status", "code"} and bool(_COMPLAINT.search(str(thing.get("message"))))
     return is_refused or is_empty or any(map(thing.get, ("error", "errorMessages", "isError", "documentation_url")))

@@ -23,7 +23,7 @@ def vercel(run: Run) -> Iterator[Action]:
     commands = [each for each in run.commands if _NOT_DEPLOYING.isdisjoint(each.head.split()[1:2])]
     if not commands or run.says(r"^(?:Error[:!]|Build Failed)|\"status\": ?\"error\""):
         return
-    labelled = run.find(r"^\W*(?:Production|Preview):? +(https://\S+)")
+    labelled = run.find(r"^[^\w\n]*(?:Production|Preview):? +(https://\S+)")
     start = r"" if run.any_is("captured") else r'^(?: *"url": ")?'
     bare = [] if len(commands) < len(run.commands) else run.find(rf"{start}(https://[\w.-]+\.vercel\.app)\b")
     found = dict.fromkeys(match[1] for match in labelled or bare if not mentions(run.script, match[1]))

@@ -9,6 +9,8 @@ from jadis.journal.rules.links import linked, repo_of_remote
 from jadis.journal.shell import literal
 
 _COMMIT = re.compile(r"^\[[^\]\n]{1,300} ([0-9a-f]{7,64})\] ?(.*)", re.M)
+_MAX_LINE = 600
+_DRY_RUN = re.compile(r"--dry-run|-[fuvq]*n[fuvq]*")
 _REMOTE = re.compile(r"(To|From) (\S+)")
 _UPDATE = re.compile(r" *\+? *[0-9a-f]{7,}\.\.\.?(?P<sha>[0-9a-f]{7,}) +\S+ +-> (?P<ref>\S+).*")
 _NEW = re.compile(r" *\* \[new (?P<kind>branch|tag)\] +\S+ +-> (?P<ref>\S+).*")
@@ -24,7 +26,7 @@ def commit(run: Run) -> Iterator[Action]:
 @shell_rule("git", "push|subtree push")
 def push(run: Run) -> Iterator[Action]:
     pushes = [command for command in run.everything if command.head.startswith("git push")]
-    rehearsals = sum(command.has("-n", "--dry-run") for command in pushes)
+    rehearsals = sum(any(map(_DRY_RUN.fullmatch, command.words)) for command in pushes)
     yield from beyond_rehearsals(pushed(run.output), rehearsals) if rehearsals else pushed(run.output)
     if "merge_request.create" in run.script and "View merge request" in run.output and "[new branch]" in run.output:
         options = [value for command in run.commands for value in command.values("-o", "--push-option")]
@@ -36,7 +38,7 @@ def push(run: Run) -> Iterator[Action]:
 def pushed(output: str) -> Iterator[Action]:
     """A fetch prints the same lines as a push, but under `From` and to `origin/…`."""
     repo, is_push = None, True
-    for line in output.splitlines():
+    for line in (line[:_MAX_LINE] for line in output.splitlines()):
         if remote := _REMOTE.fullmatch(line.rstrip()):
             repo, is_push = repo_of_remote(remote[2]), remote[1] == "To"
         elif is_push and (match := _UPDATE.fullmatch(line) or _NEW.fullmatch(line) or _PORCELAIN.fullmatch(line)):

@@ -4,6 +4,7 @@ import re
 
 from jadis.journal.actions import Action
 
+_MAX_URL = 2000
 _URL = re.compile(r"https?://[^\s\"'`<>()\[\]{}|\\,]*[^\s\"'`<>()\[\]{}|\\,.;:!?*…]")
 _API = re.compile(r"https?://(?:api\.|uploads\.|[^/]+/(?:api/|rest/|wiki/rest/))")
 _ISSUE = r"/(?:issues|work_items)/\d+|/browse/[A-Z][A-Z0-9_]*-\d+|/issue/[A-Z][A-Z0-9]*-\d+(?:/[^#/]*)?"
@@ -32,7 +33,7 @@ def urls(text: str) -> list[str]:
 def shows(action: str, url: str) -> bool:
     """Whether this is the web page of the kind of thing that the action is about."""
     shape = _SHAPES[action.partition(".")[0]]
-    return bool(_URL.fullmatch(url) and not _API.match(url) and re.search(shape, url))
+    return bool(len(url) <= _MAX_URL and _URL.fullmatch(url) and not _API.match(url) and re.search(shape, url))
 
 
 def linked(action: str, url: str, title: str | None = None) -> Action:

@@ -53,7 +53,8 @@ def python_files(run: Run) -> Iterator[Action]:
         return
     for match in run.find(rf"^Uploading {_DISTRIBUTION}(?!\S)"):
         rest = run.output[match.end() :].partition("\nUploading ")[0]
-        if not re.search(r"(?i)error|already exist|skipping|timed out|interrupted", rest):
+        was_cut_short = run.is_error and not rest.partition("\n")[2].strip()
+        if not was_cut_short and not re.search(r"(?i)error|already exist|skipping|timed out|interrupted", rest):
             yield _published(f"{match[2]}@{match[3]}")
 
 

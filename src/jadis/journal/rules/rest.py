@@ -111,8 +111,12 @@ def _request(command: Command) -> Request:
         data = list(command.values(*_FIELDS))
     elif program in ("curl", "wget"):
         # In `-sSX POST` and `-sd @body`, only the last letter takes the value.
-        command = command._replace(words=tuple(re.sub(r"^-[sSfLkiv]+(?=[Xd])", "-", word) for word in words))
-        method = "GET" if command.has("-G", "--get") else next(command.values("-X", "--request", "--method"), "")
+        command = command._replace(words=tuple(re.sub(r"^-[sSfLkiv]+(?=[XdG])", "-", word) for word in words))
+        method = (
+            "GET"
+            if any(word.startswith(("-G", "--get")) for word in command.words)
+            else next(command.values("-X", "--request", "--method"), "")
+        )
         data = list(command.values(*_DATA))
     else:
         method = next((word for word in words if word.upper() in _METHODS), "")

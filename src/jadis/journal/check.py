@@ -1,0 +1,205 @@
+"""The present state of GitHub and GitLab issues and pull requests, asked through the user's own gh or glab."""
+
+import json
+import os
+import re
+import subprocess
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import datetime
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from jadis.text import shorten
+
+_TIMEOUT_SECONDS = 20.0
+_AT_ONCE = 8
+
+_HOST = r"(?P<site>https?://(?!codeberg\.org|gitea\.com|bitbucket\.org)\w[\w.:-]*)"
+_NUMBER = r"(?P<number>\d+)(?:[/?#].*)?"
+_GITLAB = re.compile(rf"{_HOST}/(?P<repo>[\w./-]+?)/-/(?P<kind>issues|work_items|merge_requests)/{_NUMBER}")
+_GITHUB = re.compile(rf"{_HOST}/(?P<repo>[\w.-]+/[\w.-]+)/(?P<kind>issues|pull)/{_NUMBER}")
+_SHORT = re.compile(r"(?P<repo>\w[\w.-]*(?:/[\w.-]+)+)?(?P<kind>[#!])(?P<number>\d+)")
+_LOGGED_OUT = re.compile(r"auth login|\b401\b|bad credentials|unauthorized", re.I)
+_MISSING_FIELD = re.compile(r"Unknown JSON field: \"(\w+)\"|Field '(\w+)' doesn't exist")
+
+
+class _Client(NamedTuple):
+    program: str
+    home: str
+    public_host: str
+    host_variables: tuple[str, ...]
+    token_variables: tuple[str, ...]
+
+
+_GH = _Client(
+    "gh", "https://cli.github.com", "github.com", ("GH_HOST",), ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
+)
+_GLAB = _Client(
+    "glab",
+    "https://gitlab.com/gitlab-org/cli",
+    "gitlab.com",
+    ("GITLAB_HOST", "GITLAB_URI", "GL_HOST"),
+    ("GITLAB_TOKEN", "GITLAB_ACCESS_TOKEN", "OAUTH_TOKEN"),
+)
+
+
+class State(NamedTuple):
+    state: str | None
+    """open, closed, merged or draft; None if it could not be checked."""
+    reason: str | None = None
+    """completed, not planned or duplicate."""
+    closed_at: str | None = None
+    closed_by: str | None = None
+    """The address of the pull request that closed it."""
+    problem: str | None = None
+    """Why it could not be checked, and what to do."""
+
+    def describe(self) -> str:
+        if self.state is None:
+            return f"not checked: {self.problem}"
+        details = (("as", self.reason), ("on", _local_day(self.closed_at)), ("by", self.closed_by))
+        return " ".join([self.state, *(f"{word} {detail}" for word, detail in details if detail)])
+
+
+class _Thing(NamedTuple):
+    client: _Client
+    site: str
+    """Empty where the pointer names none: the client's default then applies."""
+    repo: str
+    is_pull: bool
+    number: str
+
+    @property
+    def host(self) -> str:
+        return self.site.partition("://")[2]
+
+
+class _UncheckedError(Exception):
+    pass
+
+
+def check(pointers: Sequence[tuple[str, str | None]]) -> list[State | None]:
+    """A state for each (pointer, repo), or None where it is no issue or pull request of GitHub or GitLab."""
+    things = [_thing(pointer, repo) for pointer, repo in pointers]
+    distinct = list(dict.fromkeys(filter(None, things)))
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        states = dict(zip(distinct, pool.map(_state, distinct), strict=True))
+    return [states[thing] if thing else None for thing in things]
+
+
+def _thing(pointer: str, repo: str | None) -> _Thing | None:
+    for client, pattern in ((_GLAB, _GITLAB), (_GH, _GITHUB)):
+        if match := pattern.fullmatch(pointer):
+            is_pull = match["kind"] in ("pull", "merge_requests")
+            return _Thing(client, match["site"], match["repo"], is_pull, match["number"])
+    if not (match := _SHORT.fullmatch(pointer)):
+        return None
+    repo, is_merge_request = match["repo"] or repo or "", match["kind"] == "!"
+    client = _GLAB if is_merge_request or repo.count("/") > 1 else _GH
+    return _Thing(client, "", repo, is_merge_request, match["number"])
+
+
+def _state(thing: _Thing) -> State:
+    if not thing.repo:
+        return State(None, problem=f"its repository is unknown; write it in the journal, as owner/repo#{thing.number}")
+    try:
+        return _on_github(thing) if thing.client is _GH else _on_gitlab(thing)
+    except _UncheckedError as error:
+        return State(None, problem=str(error))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return State(None, problem=f"{thing.client.program}'s answer was not understood; upgrade it")
+
+
+def _on_github(thing: _Thing) -> State:
+    fields = ["isDraft", "mergedAt"] if thing.is_pull else ["stateReason", "closedByPullRequestsReferences"]
+    answer = _view_on_github(thing, ["state", "closedAt", "url", *fields])
+    state = answer["state"].lower()
+    if state == "open" and not thing.is_pull and "/pull/" in answer.get("url", ""):
+        return _on_github(thing._replace(is_pull=True))  # `owner/repo#N` may be either, and only a pull can be a draft.
+    if state == "open":
+        return State("draft" if answer.get("isDraft") else "open")
+    reason = (answer.get("stateReason") or "").lower().replace("_", " ") or None
+    # These are the pull requests linked to it, which did not close an issue that was given up.
+    closers = answer.get("closedByPullRequestsReferences") if reason in (None, "completed") else None
+    return State(
+        state, reason, answer.get("mergedAt") or answer.get("closedAt"), closers[-1]["url"] if closers else None
+    )
+
+
+def _view_on_github(thing: _Thing, fields: list[str]) -> Any:
+    """An older gh or server names the field that it lacks: ask again without."""
+    noun, path = ("pr", "pull") if thing.is_pull else ("issue", "issues")
+    target = (
+        [f"{thing.site}/{thing.repo}/{path}/{thing.number}"] if thing.site else [thing.number, "--repo", thing.repo]
+    )
+    try:
+        return _ask(thing, noun, "view", *target, "--json", ",".join(fields))
+    except _UncheckedError as error:
+        if (missing := _MISSING_FIELD.search(str(error))) and (name := missing[1] or missing[2]) in fields[1:]:
+            return _view_on_github(thing, [field for field in fields if field != name])
+        raise
+
+
+def _on_gitlab(thing: _Thing) -> State:
+    repo = f"{thing.site}/{thing.repo}".lstrip("/")
+    answer = _ask(thing, "mr" if thing.is_pull else "issue", "view", thing.number, "--repo", repo, "--output", "json")
+    if answer["state"] not in ("closed", "merged"):
+        return State("draft" if answer.get("draft") or answer.get("work_in_progress") else "open")
+    state = State(answer["state"], closed_at=answer.get("merged_at") or answer.get("closed_at"))
+    if (answer.get("_links") or {}).get("closed_as_duplicate_of"):
+        return state._replace(reason="duplicate")
+    return state if thing.is_pull else state._replace(closed_by=_closing_merge_request(thing))
+
+
+def _closing_merge_request(thing: _Thing) -> str | None:
+    path = f"projects/{quote(thing.repo, safe='')}/issues/{thing.number}/closed_by"
+    with suppress(_UncheckedError, ValueError, LookupError, TypeError):
+        requests = _ask(thing, "api", path, *(["--hostname", thing.host] if thing.host else []))
+        return next((str(request["web_url"]) for request in requests if request["state"] == "merged"), None)
+    return None
+
+
+def _ask(thing: _Thing, *arguments: str) -> Any:
+    program = thing.client.program
+    try:
+        done = subprocess.run(
+            [program, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env=_environment(thing),
+            timeout=_TIMEOUT_SECONDS,
+            check=False,
+        )
+    except FileNotFoundError:
+        fix = f"install it from {thing.client.home}, then run `{program} auth login`"
+        raise _UncheckedError(f"{program} is not installed; {fix}") from None
+    except subprocess.TimeoutExpired:
+        raise _UncheckedError(f"{program} did not answer in time; check the network and try again") from None
+    except OSError as error:
+        raise _UncheckedError(f"{program} could not be run ({error.strerror}); install it again") from None
+    if done.returncode == 0:
+        return json.loads(done.stdout)
+    if _LOGGED_OUT.search(done.stderr):
+        where = f" --hostname {thing.host}" if thing.host not in ("", thing.client.public_host) else ""
+        raise _UncheckedError(f"{program} is not logged in; run `{program} auth login{where}`")
+    complaint = shorten(" ".join(done.stderr.split()), 200) or f"exit status {done.returncode}"
+    raise _UncheckedError(f"{program} failed ({complaint}); check the address, and `{program} auth status`")
+
+
+def _environment(thing: _Thing) -> dict[str, str]:
+    """A pointer may name any host, and a token in the environment would be sent to it: keep that for its own."""
+    client = thing.client
+    named = [os.environ[name].split("://")[-1].strip("/") for name in client.host_variables if os.environ.get(name)]
+    hidden = ("GH_FORCE_TTY", "CLICOLOR_FORCE")
+    tokens = () if thing.host in ("", *(named or [client.public_host])) else client.token_variables
+    return {name: value for name, value in os.environ.items() if name not in (*hidden, *tokens)} | {"NO_COLOR": "1"}
+
+
+def _local_day(moment: str | None) -> str | None:
+    with suppress(ValueError, OverflowError):
+        return datetime.fromisoformat(moment or "").astimezone().date().isoformat()
+    return moment
