@@ -76,4 +76,6 @@ def _echoed(command: Command, output: str) -> list[Command]:
 def _readable(output: str) -> str:
     if len(output) > _MAX_OUTPUT:
         output = f"{output[: _MAX_OUTPUT // 2]}…\n…{output[-_MAX_OUTPUT // 2 :]}"
-    return _COLOUR.sub("", output).replace("\r\n", "\n").replace("\r", "\n")
+    if "\x1b" in output:
+        output = _COLOUR.sub("", output)
+    return output.replace("\r\n", "\n").replace("\r", "\n")

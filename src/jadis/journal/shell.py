@@ -43,6 +43,7 @@ _STATES = {
     "case_statement": "conditional",
 }
 _LEAVES = frozenset("command_name word raw_string string_content comment heredoc_body file_redirect".split())
+_NESTING = re.compile(rb"[$<>]\((?!cat <<')|`")  # A quoted heredoc is only text.
 _SILENCE = re.compile(r"[2&]> ?/dev/null|> ?/dev/null 2>&1")
 _ESCAPE = re.compile(r"\\\n|\\(.)")
 _QUOTED_ESCAPE = re.compile(r'\\\n|\\([$`"\\])')
@@ -116,14 +117,16 @@ class _Script(NamedTuple):
 
     def commands(self, node: "Node", states: frozenset[str]) -> Iterator[Command]:
         kind, children = node.type, node.named_children
-        if kind in _STATES:
+        if kind == "command":
+            yield from self.command(node, states)
+            if not _NESTING.search(self.source, node.start_byte, node.end_byte):
+                return
+        elif kind in _STATES:
             states |= {_STATES[kind]}
         elif kind == "redirected_statement" and _SILENCE.search(
             self.text(node), children[0].end_byte - node.start_byte
         ):
             states |= {"silenced"}
-        elif kind == "command":
-            yield from self.command(node, states)
         for child in children:
             if child.type not in _LEAVES:
                 is_fallback = kind == "list" and child != children[0] and node.children[1].type == "||"
@@ -132,8 +135,8 @@ class _Script(NamedTuple):
     def command(self, node: "Node", states: frozenset[str]) -> Iterator[Command]:
         name = node.child_by_field_name("name")
         words = [self.word(part) for part in (name, *node.children_by_field_name("argument")) if part]
-        settings = [self.text(child) for child in node.named_children if child.type == "variable_assignment"]
-        written = " ".join(settings + words)
+        settings = self.source[node.start_byte : name.start_byte].decode(errors="replace") if name else ""
+        written = settings + " ".join(words)
         while words:
             words[0] = _program(words[0])
             head = _head(words)
@@ -206,7 +209,7 @@ def _program(word: str) -> str:
 
 def _head(words: list[str]) -> str:
     pairs = zip(["", *words], words[:12], strict=False)
-    return " ".join(word[:200] for before, word in pairs if before not in _LEADING and word[:1] not in "-+")
+    return " ".join([word[:200] for before, word in pairs if before not in _LEADING and word[:1] not in "-+"])
 
 
 def _wrapped(words: list[str]) -> list[str]:

@@ -35,10 +35,14 @@ def push(run: Run) -> Iterator[Action]:
             yield linked("pr.created", match[1], literal(titles[0]) if titles else None)
 
 
+def _may_tell(line: str) -> bool:
+    return " -> " in line or ":refs/" in line or line.startswith(("To ", "From "))
+
+
 def pushed(output: str) -> Iterator[Action]:
     """A fetch prints the same lines as a push, but under `From` and to `origin/…`."""
     repo, is_push = None, True
-    for line in (line[:_MAX_LINE] for line in output.splitlines()):
+    for line in (line[:_MAX_LINE] for line in output.splitlines() if _may_tell(line)):
         if remote := _REMOTE.fullmatch(line.rstrip()):
             repo, is_push = repo_of_remote(remote[2]), remote[1] == "To"
         elif is_push and (match := _UPDATE.fullmatch(line) or _NEW.fullmatch(line) or _PORCELAIN.fullmatch(line)):
