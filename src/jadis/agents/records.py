@@ -1,19 +1,18 @@
 """Read JSON Lines logs, which may be huge, half written or of a format that has changed."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
 Record = dict[str, Any]
 
 
-def read_records(path: str, trim: Callable[[bytes], bytes] = bytes) -> Iterator[Record]:
-    """`trim` may cut from a line what need not be parsed, or all of it."""
+def read_records(path: str) -> Iterator[Record]:
     import orjson
 
     with open(path, "rb", buffering=1 << 18) as lines:
-        for line in filter(None, map(trim, lines)):
+        for line in lines:
             try:
                 record = orjson.loads(line)
             except orjson.JSONDecodeError:

@@ -11,6 +11,8 @@ from jadis.index.stopwords import STOP_WORDS
 
 _FIRST_CJK = "\u2e80"
 _LIGATURES = {ord("œ"): "oe", ord("æ"): "ae", ord("ø"): "o", ord("ł"): "l", ord("đ"): "d"}
+_ASCII_WORD = re.compile("[A-Za-z0-9]+")
+_CAMEL_PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
 _LONGEST_WORD = 64
 _MOST_REMEMBERED = 200_000
 
@@ -34,9 +36,6 @@ def split(chunk: str) -> list[str]:
     return [part for word in words for part in re.findall(f"[^\0-{_FIRST_CJK}]|[\0-{_FIRST_CJK}]+", word)]
 
 
-_ASCII_WORD = re.compile("[A-Za-z0-9]+")
-
-
 def is_cjk(word: str) -> bool:
     return word[0] > _FIRST_CJK
 
@@ -45,7 +44,7 @@ def parts_of(word: str) -> list[str]:
     """The parts of a camelCase word, and none for any other."""
     if word[1:].islower() or word.isupper() or not word.isascii():
         return []
-    parts = re.findall(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+", word)
+    parts = _CAMEL_PART.findall(word)
     return parts if 1 < len(parts) <= 8 and not word.isdigit() else []
 
 
@@ -67,8 +66,8 @@ class _Terms(dict[str, tuple[str, str]]):
         if len(self) > _MOST_REMEMBERED:
             self.clear()
         pieces = split(chunk)
-        if pieces == [chunk]:
-            found = _analyse_word(chunk)
+        if len(pieces) == 1:
+            found = _analyse_word(chunk) if pieces[0] == chunk else self[pieces[0]]
         else:
             analysed = [self[piece] for piece in pieces]
             found = " ".join([words for words, _ in analysed]), " ".join([stems for _, stems in analysed])
@@ -78,8 +77,9 @@ class _Terms(dict[str, tuple[str, str]]):
 
 def _analyse_word(word: str) -> tuple[str, str]:
     folded = "".join(fold(word).split())[:_LONGEST_WORD]
-    stems = [stem(each) for each in (folded, *map(str.lower, parts_of(word))) if each not in STOP_WORDS]
-    return folded, " ".join(stems)
+    if parts := parts_of(word):
+        return folded, " ".join([stem(each) for each in (folded, *map(str.lower, parts)) if each not in STOP_WORDS])
+    return folded, "" if folded in STOP_WORDS else stem(folded)
 
 
 _TERMS = _Terms()

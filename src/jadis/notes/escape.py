@@ -9,25 +9,24 @@ from collections.abc import Callable, Iterator
 
 _GAP = "\u200b"
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
-_CODE_SPAN = r"(?P<ticks>`++)(?P<code>[^\n]{1,1000}?)(?<!`)(?P=ticks)(?!`)"
+_CODE_SPAN = r"`(?P<more>`*+)(?P<code>[^\n]{1,1000}?)(?<!`)`(?P=more)(?!`)"
 _EVENT = r"- (?:ran|failed|read|changed|action) "
 
 # Each alternative starts with the character that takes the backslash, which lets `re` skip to it.
 _ACTIVE = re.compile(
-    rf"""(?=[`\\\#\[(:<%$~])(?:{_CODE_SPAN} | `+
+    rf"""{_CODE_SPAN} | ``*
     | \\(?={_PUNCTUATION})
-    | (?<![^\W_])(?<!/)\#(?!\d+(?![\w/-]|[^\x00-\x7f]))(?=[\w/-]|[^\x00-\x7f])  # a tag, which #42 is not
-    | \[(?=\[) | (?<=[\[^])\[ | (?<=[ \t>])\[(?=[^\n]\]|!) | \[(?=\^)  # wikilink, footnote, task, callout
-    | (?<=\])[(:]  # link, image, link definition
-    | (?<=:):  # Dataview field
-    | <(?=[A-Za-z/!?]|[^\s<>@]++@) | (?<=[<%])%  # HTML, e-mail link, Templater, comment
+    | \#(?<![^\W_]\#)(?<!/\#)(?!\d+(?![\w/-]|[^\x00-\x7f]))(?=[\w/-]|[^\x00-\x7f])  # a tag, which #42 is not
+    | \[(?: (?=[\[^]) | (?<=[\[^]\[) | (?<=[ \t>]\[)(?=[^\n]\]|!) )  # wikilink, footnote, task, callout
+    | \((?<=\]\() | :(?<=[\]:]:)  # link, image, link definition, Dataview field
+    | <(?=[A-Za-z/!?]|[^\s<>@]++@) | %(?<=[<%]%)  # HTML, e-mail link, Templater, comment
     | \$(?=[^$\n]*\$)  # mathematics
-    | ~(?=~~))""",
+    | ~(?=~~)""",
     re.X,
 )
 _ESCAPED = re.compile(rf"\\({_PUNCTUATION})|{_CODE_SPAN}")
 _BLOCK_START = re.compile(
-    rf"(?m)^(?:(?P<heading>#{{1,4}} )|(?P<nested>(?:[ \t>]|[-*+] |\d+[.)] )*+)#+(?=[ \t]|$)|{_EVENT})"
+    rf"(?m)\n(?:(?P<heading>#{{1,4}} )|(?P<nested>(?:[ \t>]|[-*+] |\d+[.)] )*+)#+(?=[ \t]|$)|{_EVENT})"
 )
 _UNDERLINE = re.compile(r"(?m)\n(?<=[^\n]\n)[ \t>]*+(?=(?:-++|=++)[ \t]*$)")
 _TABLE_RULE = re.compile(r"(?m)^[ \t>|:]*+-[ \t|:-]*+$")
@@ -162,21 +161,25 @@ def _escape_prose(text: str) -> str:
     has_table = "|" in text and bool(_TABLE_RULE.search(text))
 
     def inert(match: re.Match[str]) -> str:
-        ticks, code = match.groups()
+        code = match["code"]
         if code is None:
             return "\\" + "\\".join(match[0])
         if has_table and "|" in code:
             return re.sub(r"[`\\#\[(:<%$~]", r"\\\g<0>", match[0])
-        return ticks + _guard(code) + ticks
+        return _with_code(match, _guard(code))
 
-    text = _BLOCK_START.sub(_inert_block_start, _ACTIVE.sub(inert, text))
+    text = _BLOCK_START.sub(_inert_block_start, "\n" + _ACTIVE.sub(inert, text))[1:]
     return _UNDERLINE.sub(r"\g<0>\\", text)
+
+
+def _with_code(span: re.Match[str], code: str) -> str:
+    return f"`{span['more']}{code}`{span['more']}"
 
 
 def _inert_block_start(match: re.Match[str]) -> str:
     if match["heading"]:
-        return "##" + match[0]  # it stays a heading, below that of the turn
-    at = len(match["nested"] or "")
+        return "\n##" + match["heading"]  # it stays a heading, below that of the turn
+    at = 1 + len(match["nested"] or "")
     return f"{match[0][:at]}\\{match[0][at:]}"
 
 
@@ -185,4 +188,4 @@ def _unescape_prose(text: str) -> str:
         text = re.sub(r"(?m)^##(?=#{1,4} )", "", text)
     if "\\" not in text and _GAP not in text:
         return text
-    return _ESCAPED.sub(lambda match: match[1] or match["ticks"] + _unguard(match["code"]) + match["ticks"], text)
+    return _ESCAPED.sub(lambda match: match[1] or _with_code(match, _unguard(match["code"])), text)

@@ -33,7 +33,8 @@ class Digest(TypedDict):
 
 
 def digest(note: SessionNote, spans: list[Span]) -> Digest:
-    events = [event for span in spans for line in span.lines if line[:2] == "- " and (event := read_event(line))]
+    events = [line for span in spans for line in span.lines if line.startswith(EVENT_STARTS)]
+    changes = (read_event(line) for line in dict.fromkeys(events) if line.startswith("- changed "))
     messages = [span for span in spans if span.role in ("person", "assistant")]
     days: dict[str, Day] = {}
     for span in spans:
@@ -53,9 +54,9 @@ def digest(note: SessionNote, spans: list[Span]) -> Digest:
         days=days,
         outcome=outcome,
         stopped=f"unanswered: {unanswered}" if unanswered else outcome,
-        acted=any(event.verb == "action" for event in events),
-        changed=list(dict.fromkeys(event.subject for event in events if event.verb == "changed")),
-        commands=sum(event.verb in ("ran", "failed") for event in events),
+        acted=any(line.startswith("- action ") for line in events),
+        changed=list(dict.fromkeys(event.subject for event in changes if event)),
+        commands=sum(line.startswith(("- ran ", "- failed ")) for line in events),
         scripted=note["scripted"] == "true",
         empty=not any(span.role == "assistant" for span in spans)
         and sum(len(d["request"]) for d in days.values()) < 20,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from jadis.journal.note import Deed
@@ -60,8 +61,6 @@ class Session(NamedTuple):
 
 
 def make_key(*parts: str) -> str:
-    from hashlib import blake2b
-
     return blake2b("\0".join(parts).encode(errors="replace"), digest_size=6).hexdigest()
 
 

@@ -142,7 +142,8 @@ def new_note(about: dict[str, str], title: str, turns: list[Turn], ended: dateti
 
 
 def heading_of(role: Role, time: datetime, label: str = "", *, dated: bool = False) -> str:
-    when = time.astimezone().strftime("%Y-%m-%d %H:%M" if dated else "%H:%M")
+    local = time.astimezone().isoformat(" ")
+    when = local[:16] if dated else local[11:16]
     return " · ".join(filter(None, (role.capitalize(), when, label)))
 
 

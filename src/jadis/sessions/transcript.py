@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from itertools import islice
 from typing import Literal
 
 from jadis.config import Config
@@ -33,7 +34,7 @@ class Transcript:
         self._rules = config.rules
         self._keys: set[str] = set()
         self._commands: dict[str, int] = {}
-        self._files: set[Event] = set()
+        self._files: set[tuple[str, str]] = set()
 
     def safe(self, text: str) -> str:
         return redact(clean(text), self._secret_patterns)
@@ -73,10 +74,9 @@ class Transcript:
         self, verb: Literal["read", "changed"], call: str, time: datetime, path: str, role: Role = "assistant"
     ) -> None:
         """Ten edits in a row to one file make one line."""
-        event = Event(verb, self.line(path, 500))
-        if event.subject and event not in self._files:
-            self._files.add(event)
-            self._add(Entry(make_key(call, path), role, time, event))
+        if (verb, path) not in self._files and (line := self.line(path, 500)):
+            self._files.add((verb, path))
+            self._add(Entry(make_key(call, path), role, time, Event(verb, line)))
 
     def acted(self, call_id: str, time: datetime, call: Call, role: Role | None = "assistant") -> None:
         """Keep the actions that a finished call did. With no role they stay out of the session's note."""
@@ -101,9 +101,9 @@ class Transcript:
 
 def _telling_end(output: str) -> str:
     """The last lines that name a fault, or else simply the last ones."""
-    lines = [line.strip()[:400] for line in output.rsplit("\n", 60)[-60:] if any(map(str.isalnum, line))]
+    lines = [line.strip()[:400] for line in reversed(output.rsplit("\n", 40)[-40:]) if any(map(str.isalnum, line))]
     chosen: list[str] = []
-    for line in reversed([line for line in lines if _TELLING.search(line)] or lines):
+    for line in list(islice(filter(_TELLING.search, lines), 3)) or lines:
         if chosen and (len(chosen) == 3 or sum(map(len, chosen)) + len(line) > _LINE_SIZE):
             break
         if line not in chosen:

@@ -11,19 +11,6 @@ from jadis.files import stamp_of
 
 AGENT = "claude-code"
 
-_BOOKKEEPING = re.compile(rb'\{[^{]*(?:"type":"progress",|"attachment":\{"type":"hook_)')
-_DETAILS = b',"toolUseResult":'
-_FILE_COPIES = (b'{"type":"text","file":', b'{"filePath":', b'{"type":"create","filePath":', b'{"type":"update",')
-
-
-def trim(line: bytes) -> bytes:
-    """Spare the parser half of a log: progress reports, and the second copy of each file read or written."""
-    if _BOOKKEEPING.match(line, 0, 600):
-        return b""
-    if len(line) > 4000 and (at := line.find(_DETAILS)) > 0 and line.startswith(_FILE_COPIES, at + len(_DETAILS)):
-        return line[:at] + b"}"
-    return line
-
 
 def find(home: Path) -> Iterator[Log]:
     """Each session's log. A subagent's is read with its session, and is listed only in case that log is gone."""
@@ -55,7 +42,7 @@ def subagent_logs(session_log: Path) -> list[Path]:
 
 def glance(log: Log) -> Glance | None:
     if not is_subagent(Path(log.path)):
-        for record in read_records(log.path, trim):
+        for record in read_records(log.path):
             if record.get("type") == "user" and (started := parse_time(record.get("timestamp"))):
                 return Glance(text_at(record, "cwd"), started)
     return None

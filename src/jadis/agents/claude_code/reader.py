@@ -25,7 +25,7 @@ def read_log(path: str, config: Config) -> list[Session]:
     reader = _Reader(Path(path), config)
     if logs.is_subagent(reader.path):
         return reader.read_orphan()
-    for record in read_records(path, logs.trim):
+    for record in read_records(path):
         reader.take(record)
     reader.read_other_subagents()
     return [reader.finish(reader.path.stem)]
@@ -283,7 +283,7 @@ class _Reader:
     def _read_subagent(self, log: Path) -> None:
         self.subagents_read.add(log)
         reported = self.time
-        for record in read_records(str(log), logs.trim):
+        for record in read_records(str(log)):
             self.time = parse_time(record.get("timestamp")) or self.time
             self._subagent_record(record)
         self.time = reported
