@@ -5,10 +5,12 @@ usage: python benchmarks/speed.py HOME_WITH_LOGS [--qmd PATH]
 
 import argparse
 import json
+import re
 import shutil
 import statistics
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 from timing import JADIS, compare, environment, peak_megabytes, seconds
@@ -41,6 +43,17 @@ def first_update(home, logs, env, rounds):
     print(f"json.loads of every line {bare:.2f} s; first update {update:.2f} s, {update / bare:.2f} x, {memory:.0f} MB")
 
 
+def hook(cwd, event, **fields):
+    payload = {"hook_event_name": event, "session_id": "new", "cwd": cwd, "transcript_path": "/nowhere.jsonl"}
+    return [JADIS, "hook", "claude-code"], json.dumps(payload | fields)
+
+
+def busiest_folder(home):
+    notes = (home / ".local/share/jadis/Sessions").rglob("*.md")
+    folders = Counter(match[1] for note in notes if (match := re.search(r"(?m)^cwd: (.*)", note.read_text())))
+    return folders.most_common(1)[0][0].strip('"')
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("history", type=Path)
@@ -52,7 +65,10 @@ def main():
         home = Path(scratch)
         env = environment(home, CLAUDE_CONFIG_DIR=str(claude))
         first_update(home, list(claude.glob("projects/*/*.jsonl")), env, given.rounds)
+        cwd = busiest_folder(home)
+        call = {"tool_name": "Bash", "tool_input": {"command": "pytest -q"}, "tool_response": {"stdout": "3 passed"}}
         commands = {
+            "hook (ordinary tool call)": hook(cwd, "PostToolUse", **call),
             "jadis search (keywords)": ([JADIS, "search", KEYWORDS], ""),
             "jadis search (question)": ([JADIS, "search", QUESTION], ""),
             "jadis recall yesterday": ([JADIS, "recall", "yesterday"], ""),
@@ -62,6 +78,8 @@ def main():
             seconds([given.qmd, "collection", "add", str(home / ".local/share/jadis/Sessions"), "--name", "s"], env)
             commands["qmd search (keywords)"] = ([given.qmd, "search", KEYWORDS], "")
         compare(commands, env)
+        # Apart, and after a pause, because each start of a session leaves an update running for a moment.
+        compare({"hook (brief)": hook(cwd, "SessionStart", source="startup")}, env, pause=2)
 
 
 if __name__ == "__main__":

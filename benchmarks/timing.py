@@ -37,13 +37,14 @@ def peak_megabytes(command, env):
     return peak / 1e6
 
 
-def compare(commands, env, rounds=15):
+def compare(commands, env, rounds=15, pause=0):
     """Print each command's median time against a bare Python's. They take turns, so that noise falls on all alike."""
     commands = {"python -c pass": (BARE, "")} | commands
     times = {name: [] for name in commands}
     for _ in range(rounds + 1):
         for name, (command, stdin) in commands.items():
             times[name].append(seconds(command, env, stdin))
+        time.sleep(pause)
     medians = {name: statistics.median(values[1:]) for name, values in times.items()}
     for name, median in medians.items():
         print(f"{name:<34}{1000 * median:>8.0f} ms{median / medians['python -c pass']:>7.1f} x", flush=True)
