@@ -8,6 +8,7 @@ from jadis.agents.base import Agent
 from jadis.config import Config
 from jadis.health import BACKGROUND, last_runs
 from jadis.index.store import Index, list_notes
+from jadis.setup.skill import Skill
 from jadis.setup.wiring import inspect
 
 
@@ -35,7 +36,7 @@ class AgentInfo(NamedTuple):
 class Status(NamedTuple):
     config: str
     archive: str
-    index_folder: str
+    index: str  # type: ignore[assignment]  # hides tuple.index
     updated: str | None
     """When the index last changed, or None if there is none yet."""
     notes: int
@@ -76,7 +77,7 @@ def status(config: Config, index: Index | None) -> Status:
     return Status(
         config=str(config.places.config_file),
         archive=str(config.archive),
-        index_folder=str(config.places.cache / "index"),
+        index=str(config.places.cache / "index"),
         updated=updated.isoformat(timespec="seconds") if updated else None,
         notes=sum(collection.notes for collection in found),
         passages=index.catalogue.fact("passages") if index else 0,
@@ -88,6 +89,8 @@ def status(config: Config, index: Index | None) -> Status:
 
 def _agent(config: Config, agent: Agent, sessions: int, problems: list[str]) -> AgentInfo:
     installed, faults = inspect(agent, config.places)
+    if installed and not Skill(agent, config.places).installed_as():
+        faults.append("the skill is not installed. Run `jadis setup` again.")
     runs = last_runs(config.places, agent.name)
     failed = next((run for run in runs if run.error), None)
     # Input that could not be read has no event of its own to clear it, so any later run does.

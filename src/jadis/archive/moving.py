@@ -10,14 +10,18 @@ from jadis.config import Config
 from jadis.files import locked, make_private_folder
 
 
+def files_to_move(config: Config, destination: Path) -> list[Path]:
+    """Not those that a link already puts at the destination: removing the original would remove both."""
+    files = (path for folder in config.archive_folders for path in folder.rglob("*") if path.is_file())
+    return [path for path in files if path.resolve() != (destination / path.relative_to(config.archive)).resolve()]
+
+
 @contextmanager
 def moving_archive(config: Config, destination: Path) -> Iterator[None]:
     """Copy the notes, let the caller change the settings, and only then remove the originals."""
     state = config.places.state
-    folders = (config.sessions_folder, config.actions_folder, config.forgotten_folder)
     with locked(state / "archive.lock"), locked(state / "journal.lock"):
-        is_moving = destination.resolve() != config.archive.resolve()
-        files = [path for folder in folders if is_moving for path in folder.rglob("*") if path.is_file()]
+        files = files_to_move(config, destination)
         for path in files:
             _copy(path, destination / path.relative_to(config.archive))
         yield

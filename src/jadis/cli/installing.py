@@ -1,5 +1,7 @@
 """`setup` and `uninstall`, and the two commands that they install."""
 
+import re
+import shlex
 import sys
 from typing import TYPE_CHECKING
 
@@ -36,10 +38,12 @@ def setup(parser: Parser, memory: Memory) -> None:
         say("\nNothing was changed." + (" Add --yes to go ahead." if given.dry_run or not sys.stdin.isatty() else ""))
         return
     for agent in plan.agents:
-        rivals = not given.yes and plan.rivals(agent)
-        if rivals and ask(f"Set {rivals[0]} aside, so that /recall is jadis? If not, ours is /jadis.", default=False):
+        rivals = not given.yes and " and ".join(map(Places().abbreviate, plan.rivals(agent)))
+        if rivals and ask(f"Set {rivals} aside, so that /recall is jadis? If not, ours is /jadis.", default=False):
             plan.set_aside.add(agent.name)
     plan.carry_out()
+    if plan.set_aside:
+        say("Set aside. `jadis uninstall` puts it back.")
     say()
     show_update(memory.update())
     _suggest(plan, memory)
@@ -50,8 +54,13 @@ def _agreed(yes: bool) -> bool:
 
 
 def _show_plan(plan: "Plan") -> None:
-    config, short = plan.after, Places().abbreviate
-    projects = plan.projects()
+    _show_history(plan)
+    _show_folders(plan)
+    _show_agents(plan)
+
+
+def _show_history(plan: "Plan") -> None:
+    projects = plan.projects
     total = sum(project.sessions for project in projects)
     say(
         styled("History", "bold"),
@@ -65,7 +74,16 @@ def _show_plan(plan: "Plan") -> None:
         say("  and", ", ".join(project.name for project in projects if project not in shown))
     if projects:
         say(styled("  --exclude PROJECT keeps one out.", "dim"))
+    for item in plan.unmatched:
+        say(styled(f"  No session so far is of {item!r}. Check its spelling: --exclude takes one project.", "warning"))
+    if plan.after.excluded != plan.before.excluded and plan.before.sessions_folder.is_dir():
+        say(styled("  Notes that are already archived stay, until you delete them.", "warning"))
 
+
+def _show_folders(plan: "Plan") -> None:
+    from jadis.status import collections
+
+    config, short = plan.after, Places().abbreviate
     say(
         styled("Archive", "bold"),
         short(config.archive),
@@ -77,10 +95,18 @@ def _show_plan(plan: "Plan") -> None:
     else:
         say(styled("  It is in no git repository, and in no synced folder that jadis can tell.", "dim"))
 
-    names = [each.name for each in config.collections if not each.built_in]
-    say(styled("Notes  ", "bold"), ", ".join(names) or "none: `jadis setup VAULT` adds a folder of notes")
+    none = "none yet" if config.vault else "none: `jadis setup VAULT` adds a folder of notes"
+    names = [f"{each.name} ({each.notes:,})" for each in collections(config, []) if not each.built_in]
+    say(styled("Notes  ", "bold"), ", ".join(names) or none)
+
+
+def _show_agents(plan: "Plan") -> None:
+    from jadis import agents
+    from jadis.setup.wiring import is_temporary
+
+    places, short = plan.after.places, plan.after.places.abbreviate
     for agent in plan.agents:
-        where = short(agent.folder(config.places))
+        where = short(agent.folder(places))
         say(
             styled(agent.title, "bold"),
             f"hooks, the /{plan.skill_name(agent)} skill, the MCP server and their permissions ({where})",
@@ -92,18 +118,22 @@ def _show_plan(plan: "Plan") -> None:
                 )
             )
     if not plan.agents:
-        say(styled("Agents ", "bold"), "none found: `--agent claude-code` wires one in all the same")
+        folders = ", ".join(short(agents.load(name).folder(places)) for name in agents.NAMES)
+        say(styled("Agents ", "bold"), f"none found in {folders}, so no session will be archived")
+        say(styled(f"  Run this again once you have used one, or name it now: --agent {agents.NAMES[0]}.", "dim"))
+    elif is_temporary(plan.command):
+        say(styled(f"  They call {short(plan.command[0])}, in a cache that may be cleared.", "warning"))
+        say(styled("  Install jadis with `uv tool install` or `pipx install`, and run this again.", "dim"))
 
 
 def _suggest(plan: "Plan", memory: Memory) -> None:
-    import shlex
-
     say(styled("\nReady.", "bold"), "Try:")
     latest = memory.recall("last 10 years")[-1:]
     for session in latest:
         say(f"  jadis recall {session.ended[:10]}")
-    words = [word for session in latest for word in session.title.split() if word.isalpha() and len(word) > 4]
-    say("  jadis search", shlex.quote(" ".join(words[:3]) or "any words"))
+    titles = [each.title for each in latest or memory.ls()]
+    words = next(filter(None, (re.findall(r"[^\W\d_]{5,}", title) for title in titles)), None)
+    say(f"  jadis search {shlex.quote(' '.join(words[:3]))}" if words else "  jadis demo")
     for agent in plan.agents[:1]:
         say(f"  /{plan.skill_name(agent)} yesterday", styled(f"(in a new {agent.title} session)", "dim"))
 

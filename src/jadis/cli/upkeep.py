@@ -53,7 +53,7 @@ def status(parser: Parser, memory: Memory) -> None:
     updated = state.updated and f"({count(state.passages, 'passage')}, updated {_minute(state.updated)})"
     say(styled("Config ", "bold"), short(state.config))
     say(styled("Archive", "bold"), short(state.archive))
-    say(styled("Index  ", "bold"), short(state.index_folder), updated)
+    say(styled("Index  ", "bold"), short(state.index), updated)
     say(styled("\nCollections", "bold"))
     show_collections(state.collections, indent="  ")
     say(styled("\nAgents", "bold"))

@@ -60,6 +60,7 @@ class Config:
         self.sessions_folder = self.archive / "Sessions"
         self.actions_folder = self.archive / "Actions"
         self.forgotten_folder = self.archive / "Forgotten"
+        self.archive_folders = (self.sessions_folder, self.actions_folder, self.forgotten_folder)
         self.contexts: dict[str, str] = self._values.get("contexts", {})
         self.excluded: list[str] = self._values.get("exclude", [])
         self.rules: list[dict[str, str]] = self._values.get("rules", [])
@@ -73,9 +74,10 @@ class Config:
         if self.vault:
             of_vault.append(Collection(self.vault.name, self.vault, "*.md", of_vault=True))
             of_vault += (Collection(top.name, top, of_vault=True) for top in vault.top_folders(self.vault))
+            taken |= {self.archive} - {self.vault}
         return [
             *named,
-            *(each for each in of_vault if each.path not in taken and each.path != self.archive),
+            *(each for each in of_vault if each.path not in taken),
             Collection(SESSIONS, self.sessions_folder, built_in=True),
             Collection(ACTIONS, self.actions_folder, built_in=True),
         ]
@@ -83,7 +85,7 @@ class Config:
     @cached_property
     def unsearched(self) -> set[Path]:
         """Folders that no collection of notes reaches into."""
-        folders = {self.sessions_folder, self.actions_folder, self.forgotten_folder}
+        folders = set(self.archive_folders)
         if self.vault:
             folders |= vault.template_folders(self.vault)
             folders.update(self.vault / name for name in self._values.get("skip_folders", ()))
@@ -100,13 +102,17 @@ class Config:
 
     def excludes(self, project: str, folder: str) -> bool:
         """Whether `exclude` has this project's name, a glob that fits it, or a folder above this one."""
+        return any(self.covers(item, project, folder) for item in self.excluded)
+
+    def covers(self, exclusion: str, project: str, folder: str) -> bool:
         from fnmatch import fnmatchcase
 
-        return any(
-            fnmatchcase(project.casefold(), item.casefold())
-            or ("/" in item and fnmatchcase(f"{folder}/", f"{self.places.expand(item)}/*"))
-            for item in self.excluded
-        )
+        pairs = [(f"{project}/".casefold(), f"{exclusion.strip().rstrip('/')}/".casefold(), "")]
+        if "/" in exclusion:
+            top = self.places.expand(exclusion)  # clients log the folder with its links followed
+            pairs += ((f"{folder}/", f"{each}/", "*") for each in (top, os.path.realpath(top)))
+        # A name with brackets is also taken as it is written.
+        return any(text.startswith(start) or fnmatchcase(text, start + rest) for text, start, rest in pairs)
 
     def require_archive(self) -> None:
         if not self.archive_is_reachable():
@@ -143,10 +149,12 @@ class Config:
         """The file as a document to change in place. It is saved on leaving."""
         import tomlkit
 
+        from jadis.config.rewriting import rewrite
+
         with locked(self.places.state / "config.lock"):
             document = tomlkit.parse(self._text())
             yield document
-            write_atomically(self.places.config_file, tomlkit.dumps(document))
+            rewrite(self.places.config_file, tomlkit.dumps(document))
 
     def _text(self) -> str:
         try:

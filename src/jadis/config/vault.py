@@ -13,7 +13,8 @@ _TEMPLATE_SETTINGS = {"templates.json": "folder", "plugins/templater-obsidian/da
 
 def top_folders(vault: Path) -> list[Path]:
     try:
-        return sorted(Path(entry.path) for entry in os.scandir(vault) if entry.name[0] != "." and entry.is_dir())
+        names = [name for name in os.listdir(vault) if name[0] != "." and name != "node_modules"]
+        return sorted(vault / name for name in names if os.path.isdir(vault / name))
     except OSError:
         return []
 

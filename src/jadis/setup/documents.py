@@ -1,12 +1,13 @@
 """A client's config file, changed as little as possible."""
 
 import json
-import re
 from pathlib import Path
 from typing import Any
 
+from jadis.config.rewriting import rewrite
 from jadis.errors import JadisError
-from jadis.files import explain, read_text, write_atomically
+from jadis.files import explain, read_text
+from jadis.setup.layout import written_over
 
 
 class Document:
@@ -42,9 +43,5 @@ class Document:
         return value
 
     def save(self) -> None:
-        if json.dumps(self.data) == self._original:
-            return
-        indent = re.search(r"\n([ \t]+)\S", self._text)
-        text = json.dumps(self.data, indent=indent[1] if indent else 2, ensure_ascii=False)
-        text = text.encode(errors="backslashreplace").decode()  # half an emoji keeps its escape
-        write_atomically(self.path, text + "\n" * (self._text[-1:] in ("\n", "")))
+        if json.dumps(self.data) != self._original:
+            rewrite(self.path, written_over(self._text, self.data))

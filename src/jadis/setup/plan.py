@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from jadis import agents
 from jadis.agents.base import Agent
+from jadis.archive.moving import files_to_move, moving_archive
 from jadis.config import Config
-from jadis.errors import JadisError
+from jadis.errors import JadisError, UsageError
 from jadis.files import make_private_folder
 from jadis.places import Places
 from jadis.projects import project_of
@@ -51,9 +52,13 @@ class Plan:
             self.changes["vault"] = places.abbreviate(_existing_folder(vault))
         if archive:
             self.changes["archive"] = places.abbreviate(_possible_folder(archive))
+        self.unmatched = [_exclusion(item, places) for item in exclude]
+        """The new exclusions that fit no session, and so may be misspelt."""
         if exclude:
-            self.changes["exclude"] = list(dict.fromkeys([*self.before.excluded, *exclude]))
+            self.changes["exclude"] = list(dict.fromkeys([*self.before.excluded, *self.unmatched]))
         self.after = Config(places, self.changes)
+        if not archive:
+            self.after.require_archive()
         in_use = (name for name in agents.NAMES if agents.load(name).folder(places).is_dir())
         self.agents = [agents.load(name) for name in dict.fromkeys(agent_names or in_use)]
         self.command = own_command()
@@ -61,12 +66,13 @@ class Plan:
         """The agents whose other `recall` skill is to make way for ours."""
         for agent in self.agents:
             self._wiring(agent)  # raises now if a config file cannot be read
+        self.projects = self._find_projects()
 
     @property
     def moves_archive(self) -> bool:
-        return self.before.archive != self.after.archive and self.before.sessions_folder.is_dir()
+        return self.before.archive != self.after.archive and bool(files_to_move(self.before, self.after.archive))
 
-    def projects(self) -> list[ProjectFound]:
+    def _find_projects(self) -> list[ProjectFound]:
         """The busiest first."""
         found: dict[tuple[str, bool], list[date]] = {}
         for agent in map(agents.load, agents.NAMES):
@@ -76,6 +82,7 @@ class Plan:
                         name = project_of(glance.cwd, self.after.places.home).name
                         days = found.setdefault((name or "-", self.after.excludes(name, glance.cwd)), [])
                         days.append(glance.started.astimezone().date())
+                        self.unmatched = [x for x in self.unmatched if not self.after.covers(x, name, glance.cwd)]
         projects = (ProjectFound(name, len(days), min(days), excluded) for (name, excluded), days in found.items())
         return sorted(projects, key=lambda project: (-project.sessions, project.name))
 
@@ -108,8 +115,6 @@ class Plan:
         return name
 
     def carry_out(self) -> None:
-        from jadis.archive.moving import moving_archive
-
         if "archive" in self.changes:
             make_private_folder(self.after.archive)
         if self.changes:
@@ -148,6 +153,14 @@ def unwire(agent: Agent, places: Places) -> None:
     wiring.receipt.discard()
 
 
+def _exclusion(item: str, places: Places) -> str:
+    """A folder is typed from the current one, and the config's paths start at the home."""
+    if not item.strip():
+        raise UsageError("--exclude is empty. Give it a project's name or folder.")
+    is_folder = ("/" in item or item in (".", "..")) and os.path.isdir(os.path.expanduser(item))
+    return places.abbreviate(_existing_folder(item)) if is_folder else item.strip()
+
+
 def _existing_folder(path: str) -> Path:
     folder = Path(os.path.abspath(os.path.expanduser(path)))
     if not folder.is_dir():
@@ -157,6 +170,6 @@ def _existing_folder(path: str) -> Path:
 
 def _possible_folder(path: str) -> Path:
     folder = Path(os.path.abspath(os.path.expanduser(path)))
-    if folder.is_file():
-        raise JadisError(f"{folder} is a file. Give --archive a folder.")
+    if file := next(filter(Path.is_file, (folder, *folder.parents)), None):
+        raise JadisError(f"{file} is a file. Give --archive a folder.")
     return folder

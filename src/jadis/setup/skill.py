@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.resources import files
@@ -38,7 +39,7 @@ class Skill:
             receipt.set_aside[str(rival)] = str(aside)
             receipt.save()
             aside.parent.mkdir(exist_ok=True)
-            rival.rename(aside)
+            shutil.move(rival, aside)  # the skills folder may be a link to another drive
 
     def install(self, name: str, command: Sequence[str], receipt: Receipt) -> None:
         if not self._folder.exists():
@@ -56,7 +57,7 @@ class Skill:
             _remove_if_empty(self._folder / name)
         for original, aside in receipt.set_aside.items():
             if os.path.lexists(aside) and not os.path.lexists(original):
-                os.rename(aside, original)
+                shutil.move(aside, original)
                 _remove_if_empty(Path(aside).parent)
         if [str(self._folder)] in receipt.containers:
             _remove_if_empty(self._folder)

@@ -6,14 +6,15 @@ import re
 import shlex
 import shutil
 import sys
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from jadis.agents.base import Agent, Setting
+from jadis.config.rewriting import rewrite
 from jadis.errors import JadisError
-from jadis.files import write_atomically
 from jadis.places import Places
 from jadis.setup.documents import Document
 
@@ -26,14 +27,20 @@ def own_command() -> list[str]:
     return [sys.executable, "-P", "-m", "jadis"]
 
 
+def is_temporary(command: Sequence[str]) -> bool:
+    """As with `uvx` and `pipx run`."""
+    return not {".cache", "Caches", "archive-v0"}.isdisjoint(Path(command[0]).parts)
+
+
 class Receipt:
     """What was added to an agent's files, so that what the user had there before is never taken for ours."""
 
     def __init__(self, places: Places, agent: Agent) -> None:
-        self._path = places.state / "installed" / f"{agent.name}.json"
+        profile = zlib.crc32(os.fsencode(agent.folder(places)))  # people run one client from several folders
+        self._path = places.state / "installed" / f"{agent.name}-{profile:08x}.json"
         saved: dict[str, Any] = {}
-        with suppress(OSError, ValueError):
-            saved = json.loads(self._path.read_bytes())
+        with suppress(OSError, ValueError, TypeError):
+            saved = dict(json.loads(self._path.read_bytes()))
         self.exists = bool(saved)
         self.items: list[list[Any]] = saved.get("items", [])
         """Each as its file, keys and value."""
@@ -42,9 +49,7 @@ class Receipt:
         self.set_aside: dict[str, str] = saved.get("set_aside", {})
 
     def save(self) -> None:
-        write_atomically(
-            self._path, json.dumps({name: getattr(self, name) for name in ("items", "containers", "set_aside")})
-        )
+        rewrite(self._path, json.dumps({name: getattr(self, name) for name in ("items", "containers", "set_aside")}))
 
     def discard(self) -> None:
         self._path.unlink(missing_ok=True)
@@ -64,6 +69,7 @@ class Wiring:
         return self._documents[path]
 
     def add(self) -> None:
+        self._make_up_for_lost_receipt()
         wanted = [_item(setting) for setting in self.settings]
         for item in [item for item in self.receipt.items if item not in wanted]:  # of a jadis that was elsewhere
             self._take_out(item)
@@ -76,19 +82,22 @@ class Wiring:
             missing += [[str(setting.file)]] * (not os.path.lexists(setting.file))
             self.receipt.containers += (each for each in missing if each not in self.receipt.containers)
             holder = document.reach(keys, list if setting.in_list else dict)
+            old = document.find(setting.keys)
+            if setting.part == "MCP server" and old and not _is_our_server(old):
+                raise document.refusal(f"has another server at `{'.'.join(setting.keys)}`")
             if _put(holder, setting) and _item(setting) not in self.receipt.items:
                 self.receipt.items.append(_item(setting))
 
     def remove(self) -> None:
         """Hooks and the server are known by their command too, in case they were edited or the receipt is lost."""
-        items = self.receipt.items if self.receipt.exists else [_item(setting) for setting in self.settings]
-        for item in list(items):
+        self._make_up_for_lost_receipt()
+        for item in list(self.receipt.items):
             self._take_out(item)
         for setting in self.settings:
             found = self.document(setting.file).find(setting.keys)
             if setting.part == "hooks" and isinstance(found, list):
                 found[:] = [kept for group in found if (kept := _without_our_hooks(group))]
-            elif setting.part == "MCP server" and "jadis" in json.dumps(found):
+            elif setting.part == "MCP server" and _is_our_server(found):
                 del self.document(setting.file).find(setting.keys[:-1])[setting.keys[-1]]
         for file, *keys in sorted(self.receipt.containers, key=len, reverse=True):
             if keys and (document := self.document(Path(file))).find(tuple(keys)) in ({}, []):
@@ -99,6 +108,14 @@ class Wiring:
             document.save()
             if not document.data and [str(document.path)] in self.receipt.containers:
                 document.path.unlink(missing_ok=True)
+
+    def _make_up_for_lost_receipt(self) -> None:
+        """Our hooks show that setup ran, on this machine or on one that shares these files."""
+        hooks = (self.document(each.file).find(each.keys) for each in self.settings if each.part == "hooks")
+        if not self.receipt.exists and any(map(_our_commands, hooks)):
+            self.receipt.items = [_item(setting) for setting in self.settings]
+            tables = ((str(each.file), *each.keys[: n + 1]) for each in self.settings for n in range(len(each.keys)))
+            self.receipt.containers = [list(table) for table in dict.fromkeys(tables)]
 
     def _take_out(self, item: list[Any]) -> None:
         file, keys, value = item
@@ -138,16 +155,21 @@ def _put(holder: Any, setting: Setting) -> bool:
     """Returns whether it had to be added."""
     if not setting.in_list:
         old = holder.get(setting.keys[-1])
-        if isinstance(old, dict) and all(old.get(key) == setting.value[key] for key in ("command", "args")):
-            return False  # whatever else the user set there stays
-        holder[setting.keys[-1]] = setting.value
-        return True
+        start = {key: setting.value[key] for key in ("command", "args")}
+        holder[setting.keys[-1]] = old | start if old else setting.value  # whatever else the user set there stays
+        return bool(holder[setting.keys[-1]] != old)
     if setting.value in holder or (setting.part == "hooks" and _our_commands(holder) == _our_commands([setting.value])):
         return False
     if setting.part == "hooks":
         holder[:] = [kept for group in holder if (kept := _without_our_hooks(group))]
     holder.append(setting.value)
     return True
+
+
+def _is_our_server(server: Any) -> bool:
+    return isinstance(server, dict) and bool(
+        re.search(r"\bjadis\b.*\bmcp\b", f"{server.get('command')} {server.get('args')}")
+    )
 
 
 def _is_our_hook(hook: Any) -> bool:
