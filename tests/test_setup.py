@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from helpers import ClaudeLog, session_paths
 from hypothesis import given
 from hypothesis import strategies as st
 
+from jadis.config import _SCHEMA, Brief
 from jadis.health import BACKGROUND, note_run
 from jadis.places import Places
 from jadis.setup.layout import written_over
@@ -458,3 +460,10 @@ def test_status_names_a_vault_that_moved_and_setup_follows_it(cli, home, user, n
     assert (refused.code, "new path" in refused.err) == (1, True)
     assert "Sessions: nothing new" in cli("setup", moved, "--yes").out
     assert problems(cli) == ""
+
+
+def test_the_docs_name_every_setting_and_their_example_is_valid(cli, user):
+    page = (Path(__file__).parents[1] / "docs/configuration.md").read_text("utf-8")
+    assert [key for key in (*_SCHEMA, *Brief._fields) if not re.search(rf"\| `[\w.\[]*\b{key}\b", page)] == []
+    user.write(CONFIG, page.split("```toml")[1].split("```")[0])
+    assert cli("context", "list")[::2] == (0, "")
