@@ -10,5 +10,10 @@ def shorten(text: str, size: int) -> str:
     return line[: space if space > 0 else size - 1].rstrip(" ,;:") + "…"
 
 
+def is_slash_command(text: str) -> bool:
+    """`/rename orchard` is one, and `/etc/hosts is wrong` is not."""
+    return text.startswith("/") and text.split(maxsplit=1)[0][1:].replace("-", "").isalpha()
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -10,6 +10,7 @@ from jadis import agents
 from jadis.agents.base import Log
 from jadis.archive import journal
 from jadis.archive.ledger import Ledger
+from jadis.archive.strays import stray_logs
 from jadis.archive.writer import NoteWriter
 from jadis.config import Config
 from jadis.errors import JadisError
@@ -60,7 +61,8 @@ def _changed_logs(config: Config, ledger: Ledger, reread: bool) -> list[Log]:
     settings = zlib.crc32(ascii([config.rules, config.excluded]).encode())
     changed = []
     for agent in map(agents.load, agents.NAMES):
-        logs = (log._replace(stamp=log.stamp ^ settings) for log in agent.find_logs(config))
+        by_path = {log.path: log for log in (*stray_logs(config.places, agent.name), *agent.find_logs(config))}
+        logs = (log._replace(stamp=log.stamp ^ settings) for log in by_path.values())
         found = [log for log in logs if known.pop(log.path, None) != log.stamp or reread]
         changed += agent.oldest_first(found)
     ledger.drop_logs(known)

@@ -41,20 +41,17 @@ def _read_payload() -> dict[str, object]:
 
 def _is_ordinary_tool_call(payload: dict[str, object]) -> bool:
     tool, arguments = payload.get("tool_name"), payload.get("tool_input")
-    if not isinstance(tool, str) or is_switched_off():
+    if not isinstance(tool, str):
         return False
     command = arguments.get("command") if isinstance(arguments, dict) and not tool.startswith("mcp") else None
     return not (may_act("Bash", command) if isinstance(command, str) else may_act(tool, "")) and not _has_own_rules()
-
-
-def is_switched_off() -> bool:
-    return os.environ.get("JADIS_OFF", "").lower() not in ("", "0", "false", "no")
 
 
 def _has_own_rules() -> bool:
     folder = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
     try:
         with open(os.path.join(folder, "jadis", "config.toml"), "rb") as config:
-            return b"rules" in config.read().replace(b"\0", b"").lower()
+            lines = config.read().replace(b"\0", b"").lower().splitlines()  # the zeros are UTF-16's
     except OSError:
         return False
+    return any(b"rules" in line.partition(b"#")[0].partition(b"=")[0] for line in lines)

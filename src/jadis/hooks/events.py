@@ -10,7 +10,6 @@ from jadis.agents.base import Agent, HookEvent, Log
 from jadis.config import Config
 from jadis.files import BusyError, write_atomically
 from jadis.health import note_run
-from jadis.hooks import is_switched_off
 from jadis.places import Places
 from jadis.projects import project_of
 from jadis.work import start_detached
@@ -23,38 +22,63 @@ def handle(name: str, payload: Mapping[str, Any]) -> Mapping[str, Any] | None:
     agent = agents.load(name)
     if not (event := agent.hook_event(payload)):
         return None
-    config = Config(Places())
-    context = _Hook(agent, event, config).run()
+    places, context = Places(), ""
+    if os.environ.get("JADIS_OFF", "").lower() in ("", "0", "false", "no"):
+        context = _Hook(agent, event, Config(places)).run()
+    elif event.session_id:
+        _keep_out(places, f"{name}/{event.session_id}")
     with suppress(OSError):  # a read-only home still gets its brief
-        note_run(config.places, name, event.name)
+        note_run(places, name, event.name)
     return agent.hook_reply(event, context) if context else None
+
+
+def _keep_out(places: Places, session: str) -> None:
+    from jadis.archive.forgotten import keep_out, keep_out_locally
+
+    try:
+        keep_out(Config(places), session)
+    except Exception:  # a broken config or an unmounted vault must not let the session in later
+        keep_out_locally(places, session)
+        raise
 
 
 class _Hook:
     def __init__(self, agent: Agent, event: HookEvent, config: Config) -> None:
         self._agent, self._event, self._config = agent, event, config
-        self._project = project_of(event.cwd or os.getcwd(), config.places.home)
+        self._has_log = os.path.isfile(event.log)
+        # A session belongs to its first folder, and the agent may have moved since.
+        glance = agent.glance(Log(agent.name, event.log)) if self._has_log else None
+        self._folder = (glance and glance.cwd) or event.cwd or os.getcwd()
+        self._project = project_of(self._folder, config.places.home)
         self._last_cleared = config.places.state / "cleared"
 
     def run(self) -> str:
         """Returns the context to hand to the agent, if any."""
         event, config = self._event, self._config
-        if is_switched_off():
-            from jadis.archive.forgotten import keep_out
-
-            keep_out(config, f"{self._agent.name}/{event.session_id}")
-            return ""
-        is_excluded = bool(config.excluded) and config.excludes(self._project.name, event.cwd)
+        is_excluded = bool(config.excluded) and config.excludes(self._project.name, self._folder)
         if event.moment == "tool":
             if not is_excluded:
                 self._record_actions()
             return ""
         try:
-            if event.moment == "clearing" and not is_excluded:
-                write_atomically(self._last_cleared, event.log, durable=False)
-            return "" if is_excluded else self._context()
+            if is_excluded:
+                return ""
+            with suppress(OSError):  # a read-only home still gets its context
+                self._leave_word()
+            return self._context()
         finally:
             start_detached("update", "--background")
+
+    def _leave_word(self) -> None:
+        """Of this session's log, for the next session and for updates."""
+        log, places = self._event.log, self._config.places
+        if self._event.moment == "clearing":
+            write_atomically(self._last_cleared, log, durable=False)
+        # Judged without the environment, since the update may be one that another shell started.
+        if self._has_log and not log.startswith(f"{self._agent.folder(Places(places.home))}{os.sep}"):
+            from jadis.archive.strays import note_stray
+
+            note_stray(places, self._agent.name, os.path.abspath(log))
 
     def _context(self) -> str:
         moment, wanted = self._event.moment, self._config.brief
@@ -66,9 +90,7 @@ class _Hook:
             from jadis.recall.brief import brief
 
             cleared = self._cleared_session() if moment == "cleared" else None
-            return brief(
-                self._config, self._project.name, self._event.session_id, cleared, after_clear=moment == "cleared"
-            )
+            return brief(self._config, self._project.name, self._event.session_id, cleared)
         return ""
 
     def _cleared_session(self) -> "Session | None":
@@ -78,8 +100,13 @@ class _Hook:
             self._last_cleared.unlink()
             session = self._read(log)
             if session and project_of(session.cwd, self._config.places.home).name == self._project.name:
-                return session
+                return None if self._is_kept_out(session.id) else session
         return None
+
+    def _is_kept_out(self, session_id: str) -> bool:
+        from jadis.archive.forgotten import forgotten_sessions
+
+        return f"{self._agent.name}/{session_id}" in forgotten_sessions(self._config)
 
     def _read(self, log: str) -> "Session | None":
         sessions = self._agent.read(Log(self._agent.name, log), self._config) if os.path.isfile(log) else []
@@ -95,11 +122,10 @@ class _Hook:
             return
 
         from jadis.archive import journal
-        from jadis.archive.forgotten import forgotten_sessions
         from jadis.periods import now
         from jadis.sessions.transcript import Transcript
 
-        if f"{self._agent.name}/{event.session_id}" in forgotten_sessions(self._config):
+        if self._is_kept_out(event.session_id):
             return
         transcript = Transcript(self._config)
         session = self._read(event.log) if not all(each.title for each in found) else None
@@ -107,8 +133,6 @@ class _Hook:
             if entry.role == "person" and isinstance(entry.content, str):
                 transcript.said("person", entry.key, entry.time, entry.content)
         transcript.acted(event.call_id, now(), event.call)
-        # The session's project is that of its first folder, and the agent may have moved since.
-        project = project_of(session.cwd, self._config.places.home) if session else self._project
-        deeds = (deed.done_in(self._agent.name, event.session_id, project.name) for deed in transcript.deeds)
+        deeds = (deed.done_in(self._agent.name, event.session_id, self._project.name) for deed in transcript.deeds)
         with suppress(BusyError):  # the end of the turn finds them in the log
-            journal.record(self._config, deeds, wait=3)
+            journal.record(self._config, deeds, wait=1)

@@ -94,9 +94,9 @@ class ActionRow(NamedTuple):
 class Catalogue:
     """It keeps SQLite's rollback journal, because a write-ahead log cannot be opened in a read-only home."""
 
-    def __init__(self, path: Path, mode: str = "ro") -> None:
+    def __init__(self, path: Path, mode: str = "ro", wait: float = 10) -> None:
         escaped = str(path).replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-        self._db = sqlite3.connect(f"file:{escaped}?mode={mode}", uri=True, timeout=10)
+        self._db = sqlite3.connect(f"file:{escaped}?mode={mode}", uri=True, timeout=wait)
         if mode == "rwc":  # nobody reads a new index before it is whole
             self._db.executescript(
                 f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA page_size = 16384; {_SCHEMA}"

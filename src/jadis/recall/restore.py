@@ -5,7 +5,7 @@ import re
 from jadis.journal.actions import MINOR
 from jadis.journal.note import describe
 from jadis.projects import Project
-from jadis.sessions.model import Event, Session
+from jadis.sessions.model import Event, Session, short_id
 from jadis.sessions.recalled import mark_recalled
 from jadis.text import shorten
 
@@ -30,7 +30,7 @@ def restore(session: Session, project: Project) -> str:
         *_latest("Last commands:", commands[-6:], 700),
     ]
     room = _SIZE - len(mark_recalled("\n".join([_HEADER, *facts]))) - 150
-    words = _persons_words(said, room)
+    words = _persons_words(said, room, short_id(session.agent, session.id))
     return mark_recalled("\n".join([_HEADER, *words, *facts])) if words or facts else ""
 
 
@@ -46,7 +46,7 @@ def _latest(heading: str, items: list[str], room: int) -> list[str]:
     return [heading, *earlier, *reversed(kept)] if distinct else []
 
 
-def _persons_words(messages: list[str], room: int) -> list[str]:
+def _persons_words(messages: list[str], room: int, session: str) -> list[str]:
     """Everything if it fits. Else the first request, the last, then the rules and choices, then the latest others."""
     messages = [text for text in dict.fromkeys(messages) if not _ASSENT.fullmatch(text)]
     if not messages:
@@ -65,7 +65,7 @@ def _persons_words(messages: list[str], room: int) -> list[str]:
         if len(gists[at]) + 3 <= room:
             room -= len(gists[at]) + 3
             kept.add(at)
-    more = f" ({len(gists) - len(kept)} more are in `jadis recall session`)" * (len(kept) < len(gists))
+    more = f" ({len(gists) - len(kept)} more are in `jadis recall session {session}`)" * (len(kept) < len(gists))
     return [f"What the person said, oldest first{more}:", *(f"- {gists[at]}" for at in sorted(kept))]
 
 

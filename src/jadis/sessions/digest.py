@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from jadis.notes.escape import unescape
 from jadis.sessions.note import EVENT_STARTS, SessionNote, Span, read_event
-from jadis.text import shorten
+from jadis.text import is_slash_command, shorten
 
 
 class Day(TypedDict):
@@ -53,7 +53,7 @@ def digest(note: SessionNote, spans: list[Span]) -> Digest:
         messages=len(messages),
         days=days,
         outcome=outcome,
-        stopped=f"unanswered: {unanswered}" if unanswered else outcome,
+        stopped=f"unanswered: {unanswered}" if unanswered and not is_slash_command(unanswered) else outcome,
         acted=any(line.startswith("- action ") for line in events),
         changed=list(dict.fromkeys(event.subject for event in changes if event)),
         commands=sum(line.startswith(("- ran ", "- failed ")) for line in events),
