@@ -92,9 +92,8 @@ class Memory:
         """Archive what the agents' logs hold that is new, then index what changed."""
         from jadis.archive.update import update_archive
 
-        config = self._config()
-        archived = update_archive(config, self._reporter, reread=rebuild)
-        return Update(*archived, *Indexer(config, self._reporter).update(rebuild=rebuild))
+        archived = update_archive(self._config(), self._reporter, reread=rebuild)
+        return Update(*archived, *Indexer(self._config(), self._reporter).update(rebuild=rebuild))
 
     def status(self) -> Status:
         from jadis.status import status

@@ -27,9 +27,15 @@ class Archived(NamedTuple):
 
 
 def update_archive(config: Config, reporter: Reporter, *, reread: bool = False) -> Archived:
+    with locked(config.places.state / "archive.lock"):
+        # Read again, since `setup` may have moved the archive while this waited.
+        return _update(Config(config.places), reporter, reread)
+
+
+def _update(config: Config, reporter: Reporter, reread: bool) -> Archived:
     config.require_archive()
     _check_rules(config)
-    with locked(config.places.state / "archive.lock"), closing(Ledger(config)) as ledger:
+    with closing(Ledger(config)) as ledger:
         ledger.look_at_notes()
         logs = _changed_logs(config, ledger, reread)
         writer = NoteWriter(config, ledger)
