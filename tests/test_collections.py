@@ -109,7 +109,7 @@ def test_editing_the_config_keeps_its_comments(memory, vault, home, encoding):
     config = home / ".config/jadis/config.toml"
     config.write_text("# Réglages\n" + config.read_text(), encoding, newline="\r\n")
     memory.add_collection(vault.path, "été 2026.bis")
-    assert config.read_text("utf-8").startswith("# Réglages\n")
+    assert config.read_text("utf-8-sig").startswith("# Réglages\n")
     assert [each.name for each in memory.collections()][:2] == ["notes", "été 2026.bis"]
 
 
