@@ -1,12 +1,13 @@
 """How often search puts the right file first, on labelled sets. See docs/benchmarks.md for their layout.
 
-usage: python benchmarks/quality.py SETS_FOLDER [SET]... [--work FOLDER]
+usage: python benchmarks/quality.py SETS_FOLDER [SET]... [--work FOLDER] [--methods A,B] [--every SET=N]...
 """
 
 import argparse
 import hashlib
 import json
 import lzma
+import multiprocessing
 import os
 import tempfile
 import uuid
@@ -14,8 +15,14 @@ from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime, timedelta
 from pathlib import Path
+from statistics import mean
 
 from jadis import Memory
+from jadis.bench.scores import METHODS, TOP, hits, rank_of
+from jadis.cli.terminal import TerminalReporter
+
+MODELS = ".cache/jadis/models"
+QUESTIONS_IN_A_JOB = 50
 
 
 def read_groups(path):
@@ -58,38 +65,92 @@ def prepare(home, items):
             write_log(logs, item) if "turns" in item else write_note(notes, item)
         memory.add_collection(notes)
     memory.update()
-    return memory
 
 
-def ranks(job):
-    """For each question of one haystack, the rank of the first right file, or None."""
-    home, items, questions = job
-    memory = prepare(home, items)
-    found = []
+def embed(home, model_home):
+    """With the model that `model_home` holds for all."""
+    if not (link := home / MODELS).is_symlink():
+        link.symlink_to(model_home.absolute() / MODELS)
+    Memory(home, reporter=TerminalReporter()).embed()
+
+
+def ranks(home, questions, methods):
+    """For each question, the rank of the first right file by each method, or None."""
+    memory, found = Memory(home), []
     for question in questions:
         os.environ["JADIS_NOW"] = question.get("asked_on") or datetime.now().isoformat()
         right = set(map(neutral_name, question["relevant"]))
-        names = [result.session_id or Path(result.path).stem for result in memory.search(question["query"], limit=5)]
-        found.append(next((rank for rank, name in enumerate(names, 1) if name in right), None))
+        answers = (getattr(memory, METHODS[method])(question["query"], limit=TOP) for method in methods)
+        found.append([rank_of((hit.session_id or Path(hit.path).stem for hit in each), right) for each in answers])
     return found
 
 
-def main():
+def on_every_core(function, jobs):
+    """Workers are spawned, since forking after ONNX Runtime has started its threads is unsafe."""
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        return list(pool.map(function, *zip(*jobs, strict=True)))
+
+
+def measure(folder, work, methods, every, model_home):
+    """The number of questions in one set, then hit@1 and hit@5 for each method."""
+    corpus, questions = read_groups(folder / "corpus.jsonl.xz"), read_groups(folder / "queries.jsonl")
+    homes = {group: work / f"home-{group}" for group in list(questions)[::every]}
+    on_every_core(prepare, [(home, corpus[group]) for group, home in homes.items()])
+    if model_home:
+        for home in homes.values():  # one at a time, since each takes every core
+            embed(home, model_home)
+    jobs = [
+        (home, questions[group][at : at + QUESTIONS_IN_A_JOB], methods)
+        for group, home in homes.items()
+        for at in range(0, len(questions[group]), QUESTIONS_IN_A_JOB)
+    ]
+    found = [row for rows in on_every_core(ranks, jobs) for row in rows]
+    return len(found), [hits(column, within) for column in zip(*found, strict=True) for within in (1, TOP)]
+
+
+def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("sets", nargs="*")
-    parser.add_argument("--work", type=Path, help="keep the memories here, to reuse them")
-    given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor() as pool:
-        print(f"{'set':<14}{'questions':>10}{'hit@1':>8}{'hit@5':>8}")
-        for name in given.sets or sorted(path.name for path in given.folder.iterdir()):
-            corpus = read_groups(given.folder / name / "corpus.jsonl.xz")
-            questions = read_groups(given.folder / name / "queries.jsonl")
-            work = (given.work or Path(scratch)) / name
-            jobs = [(work / f"home-{group}", corpus[group], asked) for group, asked in questions.items()]
-            found = [rank for group in pool.map(ranks, jobs) for rank in group]
-            first, top = (100 * sum(bool(rank and rank <= k) for rank in found) / len(found) for k in (1, 5))
-            print(f"{name:<14}{len(found):>10}{first:>8.1f}{top:>8.1f}", flush=True)
+    parser.add_argument("--work", type=Path, help="keep the memories, their vectors and the model here, to reuse them")
+    parser.add_argument("--methods", default=",".join(METHODS), metavar="A,B", help="by default, %(default)s")
+    parser.add_argument("--every", action="append", default=[], metavar="SET=N", help="take every Nth group of a set")
+    given = parser.parse_intermixed_args()
+    known = sorted(path.parent.name for path in given.folder.glob("*/queries.jsonl"))
+    given.sets, given.methods = given.sets or known, given.methods.split(",")
+    given.every = dict(each.partition("=")[::2] for each in given.every)
+    if not known:
+        parser.error(f"{given.folder} holds no set. Each is a folder with corpus.jsonl.xz and queries.jsonl")
+    if unknown := {*given.sets, *given.every} - set(known):
+        parser.error(f"there is no set {min(unknown)!r}. Choose from {', '.join(known)}")
+    if unknown := set(given.methods) - set(METHODS):
+        parser.error(f"there is no method {min(unknown)!r}. Choose from {', '.join(METHODS)}")
+    if not all(step.isdecimal() and int(step) for step in given.every.values()):
+        parser.error("--every takes a set and a whole number of 1 or more, such as longmemeval=4")
+    return given
+
+
+def show(name, questions, scores):
+    print(f"{name:<14}{questions:>10}" + "".join(f"{score:>8.1f}" for score in scores), flush=True)
+
+
+def main():
+    given = parse_arguments()
+    with tempfile.TemporaryDirectory() as scratch:
+        work = given.work or Path(scratch)
+        model_home = work / "model" if set(given.methods) != {"keywords"} else None
+        if model_home:
+            model_home.mkdir(parents=True, exist_ok=True)
+            Memory(model_home, reporter=TerminalReporter()).embed()
+        print(" " * 24 + "".join(f"{method:>16}" for method in given.methods))
+        print(f"{'set':<14}{'questions':>10}" + f"{'hit@1':>8}{'hit@5':>8}" * len(given.methods), flush=True)
+        table = []
+        for name in given.sets:
+            every = int(given.every.get(name, 1))
+            questions, scores = measure(given.folder / name, work / name, given.methods, every, model_home)
+            show(name, questions, scores)
+            table.append(scores)
+        show("average", "", map(mean, zip(*table, strict=True)))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Measure search on questions whose answer is known."""

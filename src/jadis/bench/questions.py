@@ -1,0 +1,73 @@
+"""Questions, with the notes that their file names."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from jadis.bench.rows import LAYOUT, Row, readings
+from jadis.errors import JadisError, NotFoundError, UsageError
+from jadis.memory import Memory
+
+_PROBLEMS_SHOWN = 10
+_WIKILINK = r"!?\[\[.+?\]\]"
+_REWRITTEN_DATE = r"\d+[/. ]\w+[/. ]\d+|\d{5}"
+_KEEP_DATES = " A spreadsheet rewrites a name such as 2026-03-02 as a date: end it in .md."
+
+
+class Question(NamedTuple):
+    line: int
+    text: str
+    expected: list[str]
+    """The paths of its notes. Any one of them is a right answer."""
+
+
+def read_questions(path: Path, memory: Memory) -> list[Question]:
+    """Every line must be right: a score over fewer questions than were given would mislead."""
+    locate = cache(lambda name: memory.get(name, count=1).path)
+    questions, problems = min(
+        (_resolve(rows, locate) for rows in readings(path)),
+        key=lambda reading: (len(reading[1]), -sum(len(question.expected) for question in reading[0])),
+    )
+    if problems:
+        more = [f"And {len(problems) - _PROBLEMS_SHOWN:,} more."] * (len(problems) > _PROBLEMS_SHOWN)
+        raise UsageError("\n".join([f"{path} needs correcting. {LAYOUT}", *problems[:_PROBLEMS_SHOWN], *more]))
+    if not questions:
+        raise UsageError(f"{path} has no questions. {LAYOUT}")
+    return questions
+
+
+def _resolve(rows: list[Row], locate: Callable[[str], str]) -> tuple[list[Question], list[str]]:
+    """A question that comes again adds its files to the first."""
+    questions: dict[str, Question] = {}
+    problems = []
+    for line, written, cells in rows:
+        text = " ".join(written.split())
+        try:
+            if not text or not cells:
+                raise UsageError(f"No file is given for {text[:80]!r}." if text else "The question is missing.")
+            paths = [path for cell in cells for path in _paths(cell, locate)]
+        except JadisError as error:
+            is_date = isinstance(error, NotFoundError) and any(re.fullmatch(_REWRITTEN_DATE, cell) for cell in cells)
+            problems.append(f"Line {line}: {error}" + _KEEP_DATES * is_date)
+        else:
+            first = questions.get(text, Question(line, text, []))
+            questions[text] = first._replace(expected=list(dict.fromkeys(first.expected + paths)))
+    return list(questions.values()), problems
+
+
+def _paths(cell: str, locate: Callable[[str], str]) -> list[str]:
+    """A name may itself hold a comma, so a cell is split only as far as it must be."""
+    if len(links := re.findall(_WIKILINK, cell)) > 1 and not re.search(r"\w", re.sub(_WIKILINK, "", cell)):
+        return list(map(locate, links))
+    try:
+        return [locate(cell)]
+    except NotFoundError:
+        for separator in ("\n", ";", r"\|(?![^\[]*\]\])", r",(?![^\[]*\]\])"):
+            if len(parts := re.split(separator, cell)) > 1 and (names := list(filter(None, map(str.strip, parts)))):
+                return [path for name in names for path in _paths(name, locate)]
+        # Quoted, in a list as Python prints it, or with the backslashes of Windows.
+        if (plain := cell.strip("'\"`[] ").replace("\\", "/")) not in (cell, ""):
+            return _paths(plain, locate)
+        raise

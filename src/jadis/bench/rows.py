@@ -1,0 +1,140 @@
+"""Read a file of questions, in CSV or JSON Lines, as a spreadsheet or a person saves it."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jadis.errors import UsageError
+from jadis.files import NotTextError, explain, read_text
+from jadis.index.terms import fold
+
+LAYOUT = "Give a question and its file on each line, under the header `question,file`."
+_JSON_LAYOUT = 'Write each line as {"question": "…", "file": "…"}.'
+
+# A column is known by one word of its name. The earlier word wins, so `notes` beside `file` holds remarks.
+_QUESTION = "question query querie requete recherche search prompt demande q".split()
+_FILE = """file filename filepath fichier path chemin expected attendu attendue relevant note document doc session
+source target cible answer reponse""".split()
+_OTHER = """id name nom title titre text texte right correct correcte bon bonne gold result resultat test posee md
+the my ma la le de du optional s""".split()
+_KNOWN = {*_QUESTION, *_FILE, *_OTHER}
+
+
+class Row(NamedTuple):
+    line: int
+    question: str
+    cells: list[str]
+    """Each names one file or several."""
+
+
+def readings(path: Path) -> list[list[Row]]:
+    """The file's rows. A table with no header may split in several ways, and then each is given."""
+    try:
+        text = read_text(path)
+    except NotTextError as error:
+        raise UsageError(f"{path} is not a text file. Save it as CSV or JSON Lines.") from error
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read: {explain(error)}. Name a CSV or JSON Lines file.") from error
+    text = re.sub(r"(?m)[\ufeff\u200b]|^```\w*$", "", text)  # a fence comes with what is copied from a chat
+    try:
+        if re.match(r"""(?:\s|(?:#|//).*\n)*+\[?\s*\{\s*["'“]""", text) or path.suffix.lower() in (".jsonl", ".json"):
+            return [list(_json_rows(text))]
+        return _table_readings(text)
+    except _LineError as error:
+        raise UsageError(f"{path}, line {error.args[0]}: {error.args[1]}") from error
+
+
+class _LineError(Exception):
+    """A line's number, and what is wrong with it."""
+
+
+def _columns(names: list[str]) -> tuple[int, list[int]] | None:
+    """Where the question and the files are, if these are the names of columns."""
+    words = [_words(name) for name in names]
+
+    def named(choices: list[str], but: int | None = None) -> list[int]:
+        found = ([at for at, each in enumerate(words) if choice in each and at != but] for choice in choices)
+        return next(filter(None, found), [])
+
+    question = min(named(_QUESTION), key=lambda at: len(words[at]), default=None)  # `question`, not `question id`
+    files = named(_FILE, question)
+    return (question, files) if question is not None and files else None
+
+
+def _words(name: str) -> list[str]:
+    """Those of a column's name. All must be known, or the row `search ranking,design doc` would pass for a header."""
+    words = re.findall("[a-z]+|[?,;|\t]", fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", name)))
+    words = [word if word in _KNOWN else word.removesuffix("s") for word in words]
+    return words if _KNOWN.issuperset(words) else []
+
+
+def _json_rows(text: str) -> Iterator[Row]:
+    """Objects may also span lines, or stand in an array."""
+    between, decoder = re.compile(r"(?:[\s,\[\]\x1e]|(?:#|//).*)*"), json.JSONDecoder(strict=False)
+    end = 0
+    while (gap := between.match(text, end)) and (start := gap.end()) < len(text):
+        line = text.count("\n", 0, start) + 1
+        try:
+            item, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise _LineError(line, f"this is not JSON ({error.msg}). {_JSON_LAYOUT}") from error
+        if not isinstance(item, dict) or not (columns := _columns(list(item))):
+            raise _LineError(line, f"a question and its file are both needed. {_JSON_LAYOUT}")
+        values = [_texts(value) for value in item.values()]
+        yield Row(line, " ".join(values[columns[0]]), [cell for at in columns[1] for cell in values[at]])
+
+
+def _texts(value: Any) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [text for item in items if item is not None and (text := str(item).strip())]
+
+
+def _table_readings(text: str) -> list[list[Row]]:
+    tables = [list(_lines(text, delimiter)) for delimiter in "\t;,"]
+    for table in [*tables, list(_lines(text, "|"))]:  # a Markdown table always has a header
+        for at, (_, cells) in enumerate(table):
+            if columns := _columns(cells):
+                return [list(_under_header(table[at + 1 :], cells, *columns))]
+            if any(re.search(r"\?$|\.md$", cell) for cell in cells) and sum(map(bool, cells)) > 1:
+                break  # the questions have begun
+    split = [sum(len(cells) > 1 for _, cells in table) for table in tables]
+    return [_without_header(table) for table, rows in zip(tables, split, strict=True) if rows == max(split)]
+
+
+def _lines(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The cells of each line that is neither empty, a rule nor a comment."""
+    reader, line = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), 1
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if re.search(r"[^\s,;|:=-]", "".join(cells)) and not (cells[0].startswith("# ") and not _columns(cells)):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise _LineError(line, f"{error}. Look for a quotation mark that is never closed.") from error
+
+
+def _under_header(
+    table: list[tuple[int, list[str]]], header: list[str], question: int, files: list[int]
+) -> Iterator[Row]:
+    for line, cells in table:
+        if cells == header:  # two files joined
+            continue
+        extra = cells[len(header) :]
+        if extra and question == len(header) - 1:
+            raise _LineError(line, "it has more cells than the header. Put the question in double quotes.")
+        cells.extend([""] * (len(header) - len(cells)))
+        named = [cells[at] for at in files] + (extra if files[-1] == len(header) - 1 else [])
+        yield Row(line, cells[question], [cell for cell in named if cell])
+
+
+def _without_header(table: list[tuple[int, list[str]]]) -> list[Row]:
+    """The question comes first, then its files. Lone cells above are titles."""
+    rows = [Row(line, cells[0], [cell for cell in cells[1:] if cell]) for line, cells in table]
+    return rows[next((at for at, row in enumerate(rows) if row.cells or row.question.endswith("?")), 0) :]
