@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -10,12 +12,14 @@ from hypothesis import settings
 
 import jadis
 from jadis.cli import run
+from jadis.embedding import model as embedding_model
+from jadis.places import Places
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=5000)  # --hypothesis-profile
 settings.load_profile("quick")
 
-_OUTSIDE = ("XDG_", "JADIS_", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_SESSION_ID", "CODEX_HOME")
+_OUTSIDE = ("XDG_", "JADIS_", "HF_HUB_CACHE", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_SESSION_ID", "CODEX_HOME")
 
 
 @pytest.fixture(autouse=True)
@@ -26,6 +30,8 @@ def home(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
         for name in [name for name in os.environ if name.startswith(_OUTSIDE)]:
             patch.delenv(name)
         patch.setenv("HOME", str(folder))
+        patch.setenv("HF_HUB_OFFLINE", "1")  # only the `model_files` fixture downloads
+        patch.setenv("HF_HOME", str(folder / "no-hub"))
         patch.setenv("TZ", "Europe/Paris")
         patch.setenv("JADIS_NOW", "2026-10-29T12:00:00")
         patch.setenv("JADIS_MACHINE", "laptop")
@@ -81,3 +87,38 @@ def cli(home: Path, capsys: pytest.CaptureFixture[str]) -> Callable[..., Run]:
         return Run(code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="session")
+def model_files() -> Path:
+    """The real model as it is published, in Hugging Face's own cache."""
+    if not embedding_model.has_runtime():
+        pytest.skip("ONNX Runtime is not installed")
+    script = (
+        "from huggingface_hub import snapshot_download; from jadis.embedding.model import *;"
+        "print(snapshot_download(REPOSITORY, revision=REVISION, allow_patterns=list(SHA256), token=False))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    if done.returncode:
+        pytest.skip(f"the model cannot be downloaded: {done.stderr.splitlines()[-1]}")
+    return Path(done.stdout.strip())
+
+
+@pytest.fixture(scope="session")
+def prepared_model(model_files: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """Prepared once for all of a run's workers, by the command that users run."""
+    base = tmp_path_factory.getbasetemp()
+    shared = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "with-model"
+    kept = {name: value for name, value in os.environ.items() if name.startswith(("HF_", "PATH", "SSL_", "REQUESTS_"))}
+    environment = kept | {"HOME": str(shared), "HF_HUB_CACHE": str(model_files.parents[2])}
+    subprocess.run([sys.executable, "-m", "jadis", "embed"], env=environment, check=True)
+    return embedding_model.folder(Places(shared))
+
+
+@pytest.fixture
+def model(prepared_model: Path, home: Path) -> Path:
+    """The model is in this home's cache, as after a download."""
+    folder = embedding_model.folder(Places(home))
+    folder.parent.mkdir(parents=True)
+    folder.symlink_to(prepared_model)
+    return folder

@@ -119,7 +119,7 @@ def test_the_plan_says_when_sessions_may_leave_the_machine(cli, notes, mark, war
 
 @pytest.mark.parametrize(("answer", "goes_ahead"), [("\n", True), ("oui\n", True), ("n\n", False), ("\x04", False)])
 def test_on_a_terminal_it_asks(home, user, answer, goes_ahead):
-    assert "Go ahead?" in on_terminal(answer, "setup")
+    assert "Go ahead?" in on_terminal(answer, "setup", "--no-semantic")
     assert (home / SETTINGS).exists() == bool(session_paths(home)) == goes_ahead
 
 
@@ -251,7 +251,7 @@ def test_a_config_it_cannot_use_stops_everything(cli, home, user, notes, file, t
 def test_another_recall_skill_is_set_aside_or_left(cli, home, user, rival, answer, name):
     theirs = user.write(rival, "Theirs")
     before = agent_files(home)
-    assert f"/{name} yesterday" in on_terminal(f"y\n{answer}\n", "setup")
+    assert f"/{name} yesterday" in on_terminal(f"y\n{answer}\n", "setup", "--no-semantic")
     assert f"name: {name}" in (home / f".claude/skills/{name}/SKILL.md").read_text()
     assert f"Skill({name})" in load(home / SETTINGS)["permissions"]["allow"]
     assert (theirs.exists() and theirs.read_text() == "Theirs") == (name == "jadis")
@@ -467,3 +467,8 @@ def test_the_docs_name_every_setting_and_their_example_is_valid(cli, user):
     assert [key for key in (*_SCHEMA, *Brief._fields) if not re.search(rf"\| `[\w.\[]*\b{key}\b", page)] == []
     user.write(CONFIG, page.split("```toml")[1].split("```")[0])
     assert cli("context", "list")[::2] == (0, "")
+
+
+def test_it_asks_about_meaning_once_with_the_size_and_the_time(model_files):
+    assert re.search(r"220 MB, then about \d+ seconds?.*Turn it on\?", on_terminal("y\nn\n", "setup"), re.S)
+    assert "meaning" not in on_terminal("y\n", "setup").lower()

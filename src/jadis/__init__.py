@@ -5,12 +5,12 @@ __version__ = "0.1.0"
 # Every hook call runs this file, so it imports nothing until asked: not even `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jadis.errors import JadisError, NotFoundError, UsageError
+    from jadis.errors import JadisError, NotFoundError, NoVectorsError, UsageError
     from jadis.memory import Memory
     from jadis.search.results import Result
     from jadis.work import Reporter
 
-__all__ = ["JadisError", "Memory", "NotFoundError", "Reporter", "Result", "UsageError"]
+__all__ = ["JadisError", "Memory", "NoVectorsError", "NotFoundError", "Reporter", "Result", "UsageError"]
 _MODULES = {"Memory": "memory", "Result": "search.results", "Reporter": "work"}
 
 

@@ -15,3 +15,7 @@ class UsageError(JadisError):
 
 class NotFoundError(JadisError):
     """The note or session that was named is not in the memory."""
+
+
+class NoVectorsError(JadisError):
+    """Search by meaning is not ready."""

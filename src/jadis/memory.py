@@ -6,20 +6,23 @@ import os
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, Unpack
 
 from jadis.config import Collection, Config
 from jadis.index.access import Indexer
 from jadis.index.store import DAMAGE, Index, open_index
 from jadis.places import Places
 from jadis.search.filters import Day, Names
+from jadis.search.options import SearchOptions
 from jadis.search.results import Result, Results
 from jadis.work import Reporter
 
 if TYPE_CHECKING:
+    from jadis.index.embed import Embedded
     from jadis.recall.actions import ActionInfo
     from jadis.recall.outline import Outline
     from jadis.recall.timeline import Timeline
+    from jadis.search.engine import Search
     from jadis.search.references import NoteInfo, NoteText
     from jadis.status import CollectionInfo, Status
 
@@ -95,6 +98,17 @@ class Memory:
         archived = update_archive(self._config(), self._reporter, reread=rebuild)
         return Update(*archived, *Indexer(self._config(), self._reporter).update(rebuild=rebuild))
 
+    def embed(self, *, force: bool = False, model: str | Path | None = None) -> Embedded:
+        """Turn search by meaning on, and embed each passage that has no vector, or with `force` all of them.
+
+        The first call downloads the model, unless `model` names a folder that holds its files.
+        """
+        from jadis.index.meaning import Embedder
+
+        Embedder(self._config(), self._reporter).switch_on(Path(model).expanduser() if model else None)
+        self.update()
+        return Embedder(self._config(), self._reporter).embed(force=force)
+
     def status(self) -> Status:
         from jadis.status import status
 
@@ -106,32 +120,23 @@ class Memory:
 
     # Reading
 
-    def search(
-        self,
-        text: str,
-        *,
-        collection: Names = None,
-        kind: Names = None,
-        tag: Names = None,
-        since: Day = None,
-        until: Day = None,
-        project: Names = None,
-        agent: Names = None,
-        session: str | None = None,
-        limit: int | None = 8,
-        min_score: float = 0,
-        full: bool = False,
-        explain: bool = False,
-    ) -> Results[Result]:
-        """Search by keyword. `limit=None` returns every match."""
-        from jadis.search.engine import Options, Search
-        from jadis.search.filters import make_filters
+    def search(self, text: str, **options: Unpack[SearchOptions]) -> Results[Result]:
+        """Search by keyword."""
+        from jadis.search.engine import Search
 
-        def run(config: Config, index: Index) -> Results[Result]:
-            filters = make_filters(config, index, collection, kind, tag, project, agent, session, since, until)
-            return Search(config, index, filters, Options(limit, min_score, full, explain)).by_keywords(text)
+        return self._find(Search.by_keywords, text, options)
 
-        return self._read(run)
+    def vsearch(self, text: str, **options: Unpack[SearchOptions]) -> Results[Result]:
+        """Search by meaning. Raises `NoVectorsError` until `embed` has run."""
+        from jadis.search.engine import Search
+
+        return self._find(Search.by_meaning, text, options)
+
+    def query(self, text: str, **options: Unpack[SearchOptions]) -> Results[Result]:
+        """Search by keyword and meaning together. With no vectors, by keyword alone, and a notice says so."""
+        from jadis.search.engine import Search
+
+        return self._find(Search.by_both, text, options)
 
     def get(self, reference: str, *, line: int | None = None, count: int | None = None) -> NoteText:
         """A note, or `count` of its lines from `line` on."""
@@ -194,6 +199,13 @@ class Memory:
         from jadis.archive.journal import remember
 
         return remember(self._config(), text)
+
+    def _find(
+        self, method: Callable[[Search, str], Results[Result]], text: str, options: SearchOptions
+    ) -> Results[Result]:
+        from jadis.search.engine import Search
+
+        return self._read(lambda config, index: method(Search(config, index, **options), text))
 
     def _config(self) -> Config:
         config = Config(self._places)

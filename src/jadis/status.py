@@ -7,9 +7,11 @@ from jadis import agents
 from jadis.agents.base import Agent
 from jadis.config import Config
 from jadis.health import BACKGROUND, last_runs
+from jadis.index.meaning import Embedder
 from jadis.index.store import Index, list_notes
 from jadis.setup.skill import Skill
 from jadis.setup.wiring import inspect
+from jadis.work import Reporter
 
 
 class CollectionInfo(NamedTuple):
@@ -33,6 +35,16 @@ class AgentInfo(NamedTuple):
     last_error: str | None
 
 
+class MeaningInfo(NamedTuple):
+    obstacle: str | None
+    """Why it is not in use, and what to do."""
+    embedded: int = 0
+    passages: int = 0
+
+    def describe(self) -> str:
+        return self.obstacle or f"{self.embedded:,} of {self.passages:,} passages embedded"
+
+
 class Status(NamedTuple):
     config: str
     archive: str
@@ -41,6 +53,7 @@ class Status(NamedTuple):
     """When the index last changed, or None if there is none yet."""
     notes: int
     passages: int
+    meaning: MeaningInfo
     collections: list[CollectionInfo]
     agents: list[AgentInfo]
     problems: list[str]
@@ -48,7 +61,7 @@ class Status(NamedTuple):
 
     def as_dict(self) -> dict[str, Any]:
         nested = {name: [item._asdict() for item in getattr(self, name)] for name in ("collections", "agents")}
-        return self._asdict() | nested
+        return self._asdict() | nested | {"meaning": self.meaning._asdict()}
 
 
 def collections(config: Config, problems: list[str]) -> list[CollectionInfo]:
@@ -68,7 +81,7 @@ def status(config: Config, index: Index | None) -> Status:
         problems.append("There is no index yet. Run `jadis update`.")
     sessions = index.catalogue.count_sessions() if index else {}
     problems += (
-        f"The last update in the background failed at {run.time[:16]}: {run.error} Run `jadis update` to try again."
+        f"The last {run.event} in the background failed at {run.time[:16]}: {run.error} Run `jadis {run.event}`."
         for run in last_runs(config.places, BACKGROUND)
         if run.error
     )
@@ -81,10 +94,20 @@ def status(config: Config, index: Index | None) -> Status:
         updated=updated.isoformat(timespec="seconds") if updated else None,
         notes=sum(collection.notes for collection in found),
         passages=index.catalogue.fact("passages") if index else 0,
+        meaning=_meaning(config, index),
         collections=found,
         agents=known,
         problems=problems,
     )
+
+
+def _meaning(config: Config, index: Index | None) -> MeaningInfo:
+    if (obstacle := Embedder(config, Reporter()).obstacle()) or not index:
+        return MeaningInfo("off" if config.semantic is False else obstacle)
+    from jadis.index.embed import Backlog
+
+    backlog = Backlog(config.places, index)
+    return MeaningInfo(None, backlog.total - len(backlog.waiting), backlog.total)
 
 
 def _agent(config: Config, agent: Agent, sessions: int, problems: list[str]) -> AgentInfo:

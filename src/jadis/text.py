@@ -17,3 +17,9 @@ def is_slash_command(text: str) -> bool:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    """Roughly."""
+    size, unit = (3600, "hour") if seconds > 5400 else (60, "minute") if seconds > 90 else (1, "second")
+    return count(max(round(seconds / size), 1), unit)

@@ -6,12 +6,16 @@ import sys
 from typing import TYPE_CHECKING
 
 from jadis.cli.parser import Parser
-from jadis.cli.terminal import ask, say
-from jadis.errors import UsageError
+from jadis.cli.terminal import TerminalReporter, ask, complain, say
+from jadis.config import Config
+from jadis.embedding import model
+from jadis.errors import JadisError, UsageError
+from jadis.index.meaning import Embedder
 from jadis.memory import Memory
 from jadis.places import Places
-from jadis.text import count
+from jadis.text import count, duration
 from jadis.views.page import styled
+from jadis.work import start_detached
 
 if TYPE_CHECKING:
     from jadis.setup.plan import Plan
@@ -34,6 +38,9 @@ def setup(parser: Parser, memory: Memory) -> None:
 
     plan = Plan(Places(), given.vault, given.archive, given.agent, given.exclude)
     _show_plan(plan)
+    if plan.after.semantic is None and not given.no_semantic and model.has_runtime():
+        asks = "downloads" if given.yes else "asks before it downloads"
+        say(styled("Meaning", "bold"), f"{asks} a {model.DOWNLOAD_MB} MB model. --no-semantic keeps to keywords")
     if given.dry_run or not _agreed(given.yes):
         say("\nNothing was changed." + (" Add --yes to go ahead." if given.dry_run or not sys.stdin.isatty() else ""))
         return
@@ -46,11 +53,36 @@ def setup(parser: Parser, memory: Memory) -> None:
         say("Set aside. `jadis uninstall` puts it back.")
     say()
     show_update(memory.update())
+    _offer_meaning(refused=given.no_semantic, agreed=given.yes)
     _suggest(plan, memory)
 
 
 def _agreed(yes: bool) -> bool:
     return yes or (sys.stdin.isatty() and ask("\nGo ahead?", default=True))
+
+
+def _offer_meaning(*, refused: bool, agreed: bool) -> None:
+    """Asked once, and after the import, which tells how long it would take."""
+    config = Config(Places())
+    embedder = Embedder(config, TerminalReporter())
+    if refused:
+        config.save(semantic=False)
+    if refused or config.semantic is False or not model.has_runtime():
+        return
+    if not config.semantic:
+        download = "" if model.is_ready(config.places) else f"a download of {model.DOWNLOAD_MB} MB, then "
+        say(f"\nSearch by meaning takes {download}about {duration(embedder.seconds_needed())} in the background.")
+        if not agreed and not ask("Turn it on?", default=True):
+            config.save(semantic=False)
+            say("Keywords only, then. `jadis embed` turns it on.")
+            return
+    try:
+        embedder.switch_on()
+    except JadisError as error:  # all else works without it
+        complain(str(error))
+    else:
+        start_detached("update", "--background")
+        say("Embedding in the background. `jadis status` shows how far it is.")
 
 
 def _show_plan(plan: "Plan") -> None:

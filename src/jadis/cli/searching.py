@@ -1,13 +1,15 @@
-"""`search`."""
+"""`search`, `vsearch` and `query`."""
 
 import argparse
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from jadis.cli import formats
 from jadis.cli.parser import Parser, positive
 from jadis.errors import UsageError
 from jadis.memory import Memory
+from jadis.search.results import Result, Results
 
 _SYNTAX = """\
 examples:
@@ -17,12 +19,24 @@ examples:
 
 
 def search(parser: Parser, memory: Memory) -> None:
+    _run(parser, memory.search)
+
+
+def vsearch(parser: Parser, memory: Memory) -> None:
+    _run(parser, memory.vsearch)
+
+
+def query(parser: Parser, memory: Memory) -> None:
+    _run(parser, memory.query)
+
+
+def _run(parser: Parser, find: Callable[..., Results[Result]]) -> None:
     given, options = _parse(parser)
-    formats.show(memory.search(given.text, **options), given.format or ("text" if sys.stdout.isatty() else "json"))
+    formats.show(find(given.text, **options), given.format or ("text" if sys.stdout.isatty() else "json"))
 
 
 def _parse(parser: Parser) -> tuple[argparse.Namespace, dict[str, Any]]:
-    parser.epilog = _SYNTAX
+    parser.epilog = _SYNTAX.replace("jadis search", parser.prog)
     only = parser.add_argument_group("filters").add_argument
     only("-c", "--source", "--collection", dest="collection", action="append", metavar="NAME", help="may be repeated")
     only("--kind", action="append", metavar="A,B", help="such as decision or session")

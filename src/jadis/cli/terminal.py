@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
+from jadis.text import duration
 from jadis.views.page import Page, harmless
 from jadis.work import Reporter
 
@@ -82,9 +83,10 @@ def _with_lines(items: Iterable[Item], total: int, label: str) -> Iterator[Item]
     """For a log or an agent: one line at the start, then one every few seconds."""
     from time import monotonic
 
-    due = 0.0
+    start, due = monotonic(), 0.0
     for done, item in enumerate(items):
         if monotonic() >= due:
-            print(f"{label}: {done:,}/{total:,}", file=sys.stderr, flush=True)
+            left = f", {duration((monotonic() - start) * (total - done) / done)} left" if done else ""
+            print(f"{label}: {done:,}/{total:,}{left}", file=sys.stderr, flush=True)
             due = monotonic() + 5
         yield item

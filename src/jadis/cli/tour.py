@@ -10,10 +10,11 @@ from pathlib import Path
 from jadis.cli.terminal import say
 from jadis.demo import populate
 from jadis.errors import JadisError
+from jadis.places import Places
 from jadis.views.page import styled
 
 _STOPS = [
-    ("Wire jadis in, archive the agent's sessions, and index everything", "setup ~/vault --yes"),
+    ("Wire jadis in, archive the agent's sessions, and index everything", "setup ~/vault --yes --no-semantic"),
     ("Search by keyword", 'search "video workflow" -c notes -n 2 --text'),
     ("Or ask, in French or English", 'search "pourquoi la séance de seuil avait-elle été annulée ?" -n 2 --text'),
     ("Find what was decided in a session", 'search "why SQLite and not Postgres?" -n 1 --text'),
@@ -24,20 +25,37 @@ _STOPS = [
     ),
     ("See what you did", "recall yesterday"),
 ]
+_MEANING_STOPS = [
+    ("Search by meaning, with no word in common", "embed", 'vsearch "knee injury" -n 1 --text'),
+    ("Or by both", 'query "which database runs offline?" -n 1 --text'),
+]
 _KEPT_VARIABLES = ("PATH", "TZ", "TERM", "NO_COLOR", "LANG", "SYSTEMROOT", "JADIS_NOW")
 
 
-def give_tour() -> None:
+def give_tour(*, semantic: bool) -> None:
     say("An invented vault and history, in a throwaway folder. Nothing of yours is read or changed.")
     with tempfile.TemporaryDirectory(prefix="jadis-demo-") as home:
         populate(Path(home))
         environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
         environment |= {"HOME": home, "USERPROFILE": home, "PYTHONPATH": str(Path(__file__).parents[2])}
-        for purpose, *commands in _STOPS:
+        if semantic:
+            _lend_model(Places(home))
+        for purpose, *commands in _STOPS + _MEANING_STOPS * semantic:
             say(styled(f"\n# {purpose}", "dim"))
             for command in commands:
                 say(styled(f"$ jadis {command}", "accent"))
                 sys.stdout.flush()
                 if subprocess.call([sys.executable, "-P", "-m", "jadis", *shlex.split(command)], env=environment):
                     raise JadisError(f"The demo stopped at `jadis {command}`.")
+    if not semantic:
+        say("\n`jadis demo --semantic` also searches by meaning.", end="")
     say("\nNow with your own notes and history: `jadis setup VAULT`.")
+
+
+def _lend_model(demo: Places) -> None:
+    from jadis.embedding import model
+    from jadis.embedding.install import install
+
+    install(Places())
+    model.folder(demo).parent.mkdir(parents=True)
+    model.folder(demo).symlink_to(model.folder(Places()), target_is_directory=True)

@@ -1,4 +1,4 @@
-"""`update`, `status` and `demo`."""
+"""`update`, `embed`, `status` and `demo`."""
 
 import argparse
 
@@ -40,6 +40,19 @@ def _changes(**counts: int) -> str:
     return (", ".join(f"{number:,} {what}" for what, number in counts.items() if number) or "nothing new") + "."
 
 
+def embed(parser: Parser, memory: Memory) -> None:
+    parser.flag("-f", "--force", does="embed every passage again")
+    parser.add_argument("--model", metavar="FOLDER", help="take the model's files from here, and download nothing")
+    parser.json_flag()
+    given = parser.parse()
+    done = memory.embed(force=given.force, model=given.model)
+    if given.json:
+        say_json(done._asdict())
+    else:
+        say(f"Vectors: {count(done.total, 'passage')};", _changes(embedded=done.new))
+        say("`jadis vsearch` searches by meaning, and `jadis query` by keyword and meaning together.")
+
+
 def status(parser: Parser, memory: Memory) -> None:
     from jadis.cli.collections import show_collections
 
@@ -54,6 +67,7 @@ def status(parser: Parser, memory: Memory) -> None:
     say(styled("Config ", "bold"), short(state.config))
     say(styled("Archive", "bold"), short(state.archive))
     say(styled("Index  ", "bold"), short(state.index), updated)
+    say(styled("Meaning", "bold"), state.meaning.describe())
     say(styled("\nCollections", "bold"))
     show_collections(state.collections, indent="  ")
     say(styled("\nAgents", "bold"))
@@ -79,5 +93,5 @@ def _minute(time: str) -> str:
 def demo(parser: Parser, _: Memory) -> None:
     from jadis.cli.tour import give_tour
 
-    parser.parse()
-    give_tour()
+    parser.flag("--semantic", does="also search by meaning, which downloads the model into your cache")
+    give_tour(semantic=parser.parse().semantic)

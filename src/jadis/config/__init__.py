@@ -23,6 +23,7 @@ _SCHEMA: dict[Any, Any] = {
     "skip_folders": [str],
     "exclude": [str],
     "redact": [str],
+    "semantic": bool,
     "brief": {"at_start": bool, "after_compaction": bool, "in_scripted_runs": bool},
     "rules": [dict.fromkeys(("action", "command", "tool", "pointer", "title", "repo"), str)],
     "collections": {str: {"path": str, "mask": str, "kind": str}},
@@ -64,6 +65,8 @@ class Config:
         self.contexts: dict[str, str] = self._values.get("contexts", {})
         self.excluded: list[str] = self._values.get("exclude", [])
         self.rules: list[dict[str, str]] = self._values.get("rules", [])
+        self.semantic: bool | None = self._values.get("semantic")
+        """None until the user has been asked."""
         self.brief = Brief(**self._values.get("brief", {}))
 
     @cached_property
@@ -155,6 +158,13 @@ class Config:
             document = tomlkit.parse(self._text())
             yield document
             rewrite(self.places.config_file, tomlkit.dumps(document))
+
+    def save(self, **values: object) -> None:
+        """Set top-level keys in the file. This object goes on showing what it read."""
+        if changes := {key: value for key, value in values.items() if Config(self.places)._values.get(key) != value}:
+            with self.edit() as document:
+                for key, value in changes.items():
+                    document[next((each for each in document if each.lower() == key), key)] = value
 
     def _text(self) -> str:
         try:

@@ -16,7 +16,7 @@ CREATE TABLE documents (
     id INTEGER PRIMARY KEY, file INTEGER, title TEXT, kind TEXT, date TEXT,
     session_id TEXT, short_id TEXT, agent TEXT, project TEXT, started REAL, ended REAL, digest TEXT
 );
-CREATE TABLE passages (id INTEGER, document INTEGER, line INTEGER, heading TEXT, date TEXT, text TEXT);
+CREATE TABLE passages (id INTEGER, document INTEGER, line INTEGER, heading TEXT, date TEXT, context TEXT, text TEXT);
 CREATE TABLE actions (
     document INTEGER, key TEXT, date TEXT, time REAL, action TEXT, repo TEXT, pointer TEXT, title TEXT,
     session_id TEXT, agent TEXT, project TEXT, is_minor INTEGER
@@ -72,6 +72,8 @@ class Passage(NamedTuple):
     line: int
     heading: str
     date: str | None
+    context: str | None
+    """The headings to embed it with. None if it has no meaning to embed, like a list of commands."""
     text: str
 
 
@@ -138,6 +140,23 @@ class Catalogue:
         query += "id = ?" if passage else "? IS NULL ORDER BY rowid LIMIT 1"
         row = self._db.execute(query, (document, passage)).fetchone()
         return Passage._make(row) if row else None
+
+    def has_passage(self, document: int, passage: int) -> bool:
+        query = "SELECT 1 FROM passages WHERE document = ? AND id = ?"
+        return bool(self._db.execute(query, (document, passage)).fetchone())
+
+    def before(self, passage: Passage) -> Passage | None:
+        """The last one with a meaning, among the few that come before it in its document."""
+        query = """SELECT p.* FROM passages own JOIN passages p ON p.rowid BETWEEN own.rowid - 8 AND own.rowid - 1
+            WHERE own.document = ?1 AND own.id = ?2 AND +p.document = ?1 AND p.context IS NOT NULL
+            ORDER BY p.rowid DESC"""
+        row = self._db.execute(query, (passage.document, passage.id)).fetchone()
+        return Passage._make(row) if row else None
+
+    def meaningful_passages(self) -> list[tuple[int, int, str | None, int]]:
+        """The id, document, date and length of each."""
+        query = "SELECT id, document, date, length(text) FROM passages WHERE context IS NOT NULL"
+        return self._db.execute(query).fetchall()
 
     def distinct(self, column: str) -> list[str]:
         query = f"SELECT DISTINCT {column} FROM documents WHERE {column} IS NOT NULL ORDER BY 1"

@@ -42,6 +42,7 @@ class Draft(NamedTuple):
     keywords: str = ""
     """What it is found by beside its text: its headings."""
     is_persons: bool = False
+    context: str = ""
 
 
 class Extract(NamedTuple):
@@ -74,7 +75,8 @@ def _from_note(file: File, text: str, properties: Properties, hints: Hints) -> E
         heading = section.headings[-1] if section.headings else ""
         if heading and not runs and not (following and following.headings[:-1] == section.headings):
             runs = [[Line(section.line, heading, False)]]  # no passage stands under it to carry its words
-        drafts += (Draft(heading, lines, note.date, " ".join(section.headings)) for lines in runs)
+        path = " ".join(section.headings)
+        drafts += (Draft(heading, lines, note.date, path, context=path) for lines in runs)
     if note.details or not drafts:
         drafts.append(Draft("", [Line(1, note.details[:PASSAGE_SIZE], False)], note.date))
     # A name says what the whole note is about, so it also counts as a heading of the first passage.
@@ -188,12 +190,14 @@ def _analysed(file: File, document: Document, names: list[str], tags: list[str],
         # The id stands for all that is indexed, so a passage that did not change is never indexed again.
         content = _id(identity, text, draft.day, draft.keywords, draft.is_persons, len(code))
         repeats[content] += 1
+        has_meaning = len(stems.split(maxsplit=2)) > 1 if document.kind == "session" else bool(stems or code or heading)
         passage = Passage(
             id=content + repeats[content],
             document=document.id,
             line=draft.lines[0].number,
             heading=draft.heading,
             date=_iso(draft.day),
+            context=draft.context if has_meaning else None,
             text=text,
         )
         fields = {"id": passage.id, "document": document.id, "facets": facets, "day": _ordinals([draft])}

@@ -3,7 +3,7 @@
 import functools
 import io
 from collections.abc import Callable
-from typing import Annotated, ParamSpec
+from typing import Annotated, Literal, ParamSpec
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -30,6 +30,7 @@ _MOST_RESULTS, _MOST_ACTIONS, _MOST_CHARACTERS = 30, 100, 30_000
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 Period = Annotated[str | None, Field(description="A date, a month, or words: yesterday, last week, il y a 3 jours")]
+Mode = Literal["hybrid", "keywords", "meaning"]
 Names = Annotated[str | list[str] | None, Field(description="One name or several")]
 
 server = MCPServer("jadis", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
@@ -72,6 +73,9 @@ def _start_of(text: str) -> str:
 @_tool(_READS)
 def search(
     query: Annotated[str, Field(description='Keywords or a question. "Exact phrase" is required; -word excludes')],
+    mode: Annotated[
+        Mode, Field(description="hybrid suits questions; meaning, vague ones; keywords, exact terms")
+    ] = "hybrid",
     collection: Annotated[str | list[str] | None, Field(description="sessions, actions, or a folder of notes")] = None,
     kind: Annotated[str | list[str] | None, Field(description="Such as decision, session or action")] = None,
     tag: Names = None,
@@ -80,12 +84,14 @@ def search(
     project: Names = None,
     agent: Names = None,
     session: Annotated[str | None, Field(description="A session's id, or its start")] = None,
+    min_score: Annotated[float, Field(ge=0, le=1)] = 0,
     limit: Annotated[int, Field(ge=1, description=f"At most {_MOST_RESULTS}")] = 8,
 ) -> str:
     """Search the user's notes, past sessions and action journal, in French and English. Returns the best passage of
     each, with a reference for `get`. Use the domain's own keywords, in both languages; try several wordings for an
     open question."""
-    found = Memory().search(
+    memory = Memory()
+    found = {"hybrid": memory.query, "keywords": memory.search, "meaning": memory.vsearch}[mode](
         query,
         collection=collection,
         kind=kind,
@@ -95,6 +101,7 @@ def search(
         project=project,
         agent=agent,
         session=session,
+        min_score=min_score,
         limit=min(limit, _MOST_RESULTS),
     )
     return _text(lambda page: show_results(page, found))

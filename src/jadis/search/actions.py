@@ -19,9 +19,8 @@ _ONLY_ACTIONS = frozenset(
 """Verbs that need no object to speak of an action: "what did we report?"."""
 
 
-def with_actions_first(
-    index: Index, question: Question, ranking: KeywordRanking, hits: list[Hit], home: Path
-) -> list[Hit]:
+def with_actions_first(index: Index, ranking: KeywordRanking, hits: list[Hit], home: Path) -> list[Hit]:
+    question = ranking.question
     kinds = _kinds_asked_about(question)
     rows = [row for kind in kinds for row in index.catalogue.actions("action = ? AND NOT is_minor", kind)]
     if not rows:

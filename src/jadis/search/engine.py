@@ -1,65 +1,102 @@
 """One search, from the question to its results."""
 
-import os
-from collections.abc import Iterator
 from itertools import islice, takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Unpack
 
 from jadis import agents
 from jadis.config import Config
-from jadis.errors import UsageError
-from jadis.files import read_text
-from jadis.index.catalogue import Document, File
+from jadis.errors import NoVectorsError, UsageError
+from jadis.index.meaning import Embedder
 from jadis.index.store import Index
-from jadis.index.terms import terms_of
 from jadis.search.actions import with_actions_first
-from jadis.search.excerpts import excerpt
-from jadis.search.filters import Filters
+from jadis.search.filters import make_filters
 from jadis.search.keywords import Hit, KeywordRanking
-from jadis.search.question import Question, parse
+from jadis.search.options import FilterOptions
+from jadis.search.presenting import Presenter, Scorer
+from jadis.search.question import parse
 from jadis.search.results import Result, Results
-from jadis.text import shorten
+from jadis.work import Reporter
 
-DEFAULT_LIMIT = 8
+if TYPE_CHECKING:
+    from jadis.search.meaning import MeaningRanking
 
-
-class Options(NamedTuple):
-    limit: int | None = DEFAULT_LIMIT
-    min_score: float = 0
-    full: bool = False
-    explain: bool = False
+_NEAREST = 30
 
 
 class Search:
-    def __init__(self, config: Config, index: Index, filters: Filters, options: Options) -> None:
-        if options.limit is not None and options.limit < 1:
-            raise UsageError(f"The limit must be 1 or more, not {options.limit}.")
-        self._config, self._index, self._filters, self._options = config, index, filters, options
-        self._limit = min(options.limit or 1 << 30, 1 << 30)
+    def __init__(
+        self,
+        config: Config,
+        index: Index,
+        *,
+        limit: int | None = 8,
+        min_score: float = 0,
+        full: bool = False,
+        explain: bool = False,
+        **filters: Unpack[FilterOptions],
+    ) -> None:
+        if limit is not None and limit < 1:
+            raise UsageError(f"The limit must be 1 or more, not {limit}.")
+        self._config, self._index, self._filters = config, index, make_filters(config, index, **filters)
+        self._limit, self._min_score = min(limit or 1 << 30, 1 << 30), min_score
+        self._presenter = Presenter(config, index, full=full, explain=explain)
+        self._embedder = Embedder(config, Reporter())
+        self._notices: list[str] = []
 
     def by_keywords(self, text: str) -> Results[Result]:
-        question, notices = parse(text), []
-        ranking = KeywordRanking(self._index, question, self._filters)
-        hits = ranking.best(self._limit)
-        if question.terms:
-            hits = with_actions_first(self._index, question, ranking, hits, self._config.places.home)
-        if not hits and question.terms:
+        ranking = KeywordRanking(self._index, parse(text), self._filters)
+        hits = self._with_actions(ranking, ranking.best(self._limit))
+        if not hits and ranking.question.terms:
             from jadis.search.spelling import respelled
 
-            question, changes = respelled(self._index, question)
+            question, changes = respelled(self._index, ranking.question)
             ranking = KeywordRanking(self._index, question, self._filters)
             if changes and (hits := ranking.best(self._limit)):
                 tried = ", ".join(f"{old} → {new}" for old, new in changes.items())
-                notices.append(f"Nothing matched, so close spellings were tried: {tried}.")
-        if question.excluded and not question.terms:
-            notices.append("The query only excludes. Add a word to look for.")
-        if self._filters.is_dated:
-            notices.append("Undated notes are left out.")
-        elif question.period and hits:
-            notices.append(f"Favouring {question.period.describe()}.")
+                self._notices.append(f"Nothing matched, so close spellings were tried: {tried}.")
+            if self._embedder.has_vectors():
+                self._notices.append("`jadis vsearch` searches by meaning.")
         hits = self._without_echo(hits)
-        results = self._results(hits, question, self._weights(question, ranking))
-        return Results(islice(takewhile(lambda r: r.score >= self._options.min_score, results), self._limit), notices)
+        return self._results(ranking, hits, _against_first(hits, self._confidence(ranking, hits)))
+
+    def by_meaning(self, text: str) -> Results[Result]:
+        ranking = KeywordRanking(self._index, parse(text), self._filters)
+        meaning = self._meaning(ranking)
+        count, period = max(2 * self._limit, _NEAREST), ranking.question.period
+        hits = meaning.hits(count, period) if ranking.question.terms else []
+        return self._results(ranking, self._without_echo(hits), lambda hit: hit.score)
+
+    def by_both(self, text: str) -> Results[Result]:
+        from jadis.search import fusion
+
+        ranking = KeywordRanking(self._index, parse(text), self._filters)
+        try:
+            meaning = self._meaning(ranking)
+        except NoVectorsError as error:
+            is_choice = self._config.semantic is False
+            self._notices.append("By keyword only." if is_choice else f"By keyword only. {error}")
+            return self.by_keywords(text)
+        nearest = meaning.nearest(max(2 * self._limit, _NEAREST)) if ranking.question.terms else {}
+        matches = ranking.best(self._limit, also=nearest)
+        fused = fusion.fuse(matches, nearest, meaning, self._presenter.coverage(ranking, matches))
+        hits = self._without_echo(self._with_actions(ranking, fused))
+        confidence = max(self._confidence(ranking, hits), meaning.likelihood_of(hits))
+        return self._results(ranking, hits, _against_first(hits, confidence))
+
+    def _meaning(self, ranking: KeywordRanking) -> "MeaningRanking":
+        if obstacle := self._embedder.obstacle():
+            raise NoVectorsError(obstacle)
+        from jadis.search.meaning import MeaningRanking
+
+        if not (share := self._embedder.catch_up(self._index)):
+            raise NoVectorsError("No passage has a vector yet. `jadis embed` makes them, and shows how far it is.")
+        if share < 1:
+            self._notices.append(f"Only {int(100 * share)}% of the passages have a vector so far.")
+        text = ranking.question.text
+        return MeaningRanking(self._config.places, self._index, text, self._filters, ranking.all_allowed())
+
+    def _with_actions(self, ranking: KeywordRanking, hits: list[Hit]) -> list[Hit]:
+        return with_actions_first(self._index, ranking, hits, self._config.places.home)
 
     def _without_echo(self, hits: list[Hit]) -> list[Hit]:
         """The session that is asking holds the question's very words, and already knows what it said."""
@@ -73,62 +110,21 @@ class Search:
         echoes = (hit.plus("asking session", min(ceiling - hit.score, 0)) for hit in hits if hit.document in ids)
         return sorted([*others, *echoes], key=lambda hit: -hit.score)
 
-    def _weights(self, question: Question, ranking: KeywordRanking) -> dict[str, float]:
-        """How telling each term is."""
-        weights = {}
-        for term in question.terms:
-            for each in term.stems or term.words:
-                weights[each] = term.weight * self._index.passages.rarity(each)
-        return {stem: weight for longer in ranking.clauses.relatives.values() for stem, weight in longer} | weights
+    def _confidence(self, ranking: KeywordRanking, hits: list[Hit]) -> float:
+        """The best result's score by keyword, which follows how much of the question it holds."""
+        return 0.9 if hits and "action" in hits[0].parts else 0.2 + 0.75 * self._presenter.coverage(ranking, hits)
 
-    def _results(self, hits: list[Hit], question: Question, weights: dict[str, float]) -> Iterator[Result]:
-        confidence = None
-        for hit, document, file in self._distinct(hits):
-            passage = self._index.catalogue.passage(document.id, hit.passage)
-            if not passage:  # an update is under way
-                continue
-            if confidence is None:
-                text = f"{document.title} {passage.heading} {passage.text}"
-                confidence = 0.9 if "action" in hit.parts else _confidence(question, weights, text)
-            action = next(iter(self._index.catalogue.actions("document = ? AND NOT is_minor", document.id)), None)
-            line, snippet = (passage.line, shorten(passage.text, 600)) if action else excerpt(passage, weights)
-            yield Result(
-                docid="#" + file.docid,
-                score=max(round(confidence * hit.score / hits[0].score, 2), 0.01),
-                file=file.uri,
-                path=file.path,
-                line=line,
-                title=document.title,
-                heading=passage.heading or None,
-                snippet=snippet,
-                collection=file.collection,
-                kind=document.kind,
-                date=passage.date,
-                context=self._config.context_of(file.collection, file.relative),
-                session_id=document.session_id,
-                agent=document.agent,
-                project=document.project,
-                pointer=action.pointer if action else None,
-                body=(passage.text if action else read_text(file.path)) if self._options.full else None,
-                explain={part: round(score, 3) for part, score in hit.parts.items()} if self._options.explain else None,
-            )
-
-    def _distinct(self, hits: list[Hit]) -> Iterator[tuple[Hit, Document, File]]:
-        """A file in two collections comes once, and so does a session with two notes."""
-        catalogue, seen = self._index.catalogue, set()
-        for hit in hits:
-            for document in catalogue.documents("id = ?", hit.document):
-                for file in catalogue.files("id = ?", document.file):
-                    identity = document.short_id or file.path
-                    for line in catalogue.actions("document = ? AND NOT is_minor", document.id):
-                        identity = line.key
-                    if identity not in seen and os.path.exists(file.path):
-                        seen.add(identity)
-                        yield hit, document, file
+    def _results(self, ranking: KeywordRanking, hits: list[Hit], score: Scorer) -> Results[Result]:
+        question = ranking.question
+        if question.excluded and not question.terms:
+            self._notices.append("The query only excludes. Add a word to look for.")
+        if self._filters.is_dated:
+            self._notices.append("Undated notes are left out.")
+        elif question.period and hits:
+            self._notices.append(f"Favouring {question.period.describe()}.")
+        results = takewhile(lambda each: each.score >= self._min_score, self._presenter.results(ranking, hits, score))
+        return Results(islice(results, self._limit), self._notices)
 
 
-def _confidence(question: Question, weights: dict[str, float], best_text: str) -> float:
-    """The best result's score, which follows how much of the question it holds. The others are scored against it."""
-    found = set(terms_of(best_text))
-    asked = {each: weights[each] for term in question.terms for each in term.stems or term.words}
-    return 0.2 + 0.75 * sum(weight for each, weight in asked.items() if each in found) / sum(asked.values())
+def _against_first(hits: list[Hit], confidence: float) -> Scorer:
+    return lambda hit: confidence * hit.score / (hits[0].score or 1)

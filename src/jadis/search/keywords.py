@@ -39,14 +39,20 @@ class Hit(NamedTuple):
 class KeywordRanking:
     def __init__(self, index: Index, question: Question, filters: Filters) -> None:
         self._passages, self._documents = index.passages, index.documents
-        self._question, self._filters = question, filters
+        self.question, self._filters = question, filters
         self.clauses = Clauses(index, question)
+        self.rarities = {
+            each: term.weight * index.passages.rarity(each)
+            for term in question.terms
+            for each in term.stems or term.words
+        }
+        """How telling each of the question's terms is."""
         self._required = [self._containing(Term(phrase, ())) for phrase in question.phrases]
         self._excluded = [self._containing(term) for term in question.excluded]
 
-    def best(self, limit: int) -> list[Hit]:
+    def best(self, limit: int, also: Iterable[int] = ()) -> list[Hit]:
         """Any document that does well on one part is a candidate, and each is then scored on every part."""
-        question, passages, documents = self._question, self._passages, self._documents
+        question, passages, documents = self.question, self._passages, self._documents
         if not question.terms:
             return []
         depth = max(_CANDIDATES, 2 * limit)
@@ -55,7 +61,7 @@ class KeywordRanking:
         whole = [self._containing(identifier) for identifier in question.identifiers]
         timely = self._in_period(in_passages, 2 * depth)
 
-        candidates = {*named, *timely, *self._search(passages, in_passages, 2 * depth)}
+        candidates = {*also, *named, *timely, *self._search(passages, in_passages, 2 * depth)}
         for part in ("document", "name"):
             candidates.update(self._search(documents, in_documents[part], depth))
         for holders in whole:
@@ -91,11 +97,17 @@ class KeywordRanking:
         """Those that pass the filters, hold the phrases and none of the excluded words."""
         return set(self._search(self._documents, self._documents.among("document", documents), None))
 
+    def all_allowed(self) -> set[int] | None:
+        """None if nothing restricts them."""
+        if self._filters.facets or self._required or self._excluded:
+            return set(self._search(self._documents, Query.all_query(), None))
+        return None
+
     def _in_period(self, query: Query, limit: int) -> Scores:
         """The matches in the period that the question names. If it names nothing else, all of that period."""
-        if not (period := self._question.period):
+        if not (period := self.question.period):
             return {}
-        if self._question.asks_only_when:
+        if self.question.asks_only_when:
             query = any_of([query, Query.const_score_query(Query.all_query(), 0)])
         return self._search(self._passages, query, limit, self._passages.between(*period))
 

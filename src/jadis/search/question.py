@@ -31,6 +31,8 @@ class Question(NamedTuple):
     name: str
     """The whole question, as a note's name would be indexed."""
     period: Period | None
+    text: str
+    """As it was worded, without quotes and exclusions."""
 
     @property
     def asks_only_when(self) -> bool:
@@ -61,7 +63,9 @@ def parse(text: str) -> Question:
     terms = [term for term in terms if term.stems] or terms  # "to be or not to be"
     identifiers = [found for chunk in chunks if (found := _identifier(chunk))]
     name = " ".join(analyse(re.sub(r"(?i)\.md\W*$", "", " ".join(chunks)))[0].split())
-    return Question(list(dict.fromkeys(terms))[:_MOST_TERMS], identifiers[:8], phrases, excluded, name, period)
+    return Question(
+        list(dict.fromkeys(terms))[:_MOST_TERMS], identifiers[:8], phrases, excluded, name, period, " ".join(chunks)
+    )
 
 
 def _terms(chunk: str) -> list[Term]:

@@ -118,9 +118,8 @@ class Plan:
         if "archive" in self.changes:
             make_private_folder(self.after.archive)
         if self.changes:
-            with moving_archive(self.before, self.after.archive), self.before.edit() as document:
-                for key, value in self.changes.items():
-                    document[next((each for each in document if each.lower() == key), key)] = value
+            with moving_archive(self.before, self.after.archive):
+                self.before.save(**self.changes)
         for agent in self.agents:
             name, wiring = self.skill_name(agent), self._wiring(agent)
             wiring.receipt.save()  # first, so that whatever is written next can be taken out

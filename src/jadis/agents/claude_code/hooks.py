@@ -30,7 +30,7 @@ _VARIANTS: dict[tuple[str, str], Moment] = {
     ("SessionStart", "fork"): "resumed",
     ("SessionEnd", "clear"): "clearing",
 }
-_ALLOWED_COMMANDS = ("search", "recall", "actions", "get", "multi-get", "ls", "remember")
+_ALLOWED_COMMANDS = ("search", "vsearch", "query", "recall", "actions", "get", "multi-get", "ls", "remember")
 
 
 def event(payload: Mapping[str, Any]) -> HookEvent | None:

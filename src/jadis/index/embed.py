@@ -1,0 +1,143 @@
+"""Give a vector to each passage that has none, newest first."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from datetime import date
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from jadis.embedding import model
+from jadis.embedding.encoder import Vector, encoder
+from jadis.files import write_atomically
+from jadis.index import vectors
+from jadis.index.gist import gist
+from jadis.index.store import Index
+from jadis.places import Places
+from jadis.work import Reporter
+
+_MOST_DEAD = 0.25
+_MOST_REMEMBERED = 30_000  # vectors of this run, for the texts that come again
+_QUICK_CHARACTERS = 6000  # what one core embeds in about a third of a second
+
+
+class Embedded(NamedTuple):
+    new: int
+    """Passages that went through the model."""
+    total: int
+
+
+class _Wanted(NamedTuple):
+    passage: int
+    document: int
+    day: str | None
+    size: int
+
+
+class _Job(NamedTuple):
+    wanted: _Wanted
+    key: int
+    vector: "Future[Vector] | np.void"
+    """Under way, or in the record of the same text."""
+    is_new: bool
+
+    def record(self) -> bytes:
+        found, (passage, document, day, _) = self.vector, self.wanted
+        vector = vectors.rounded(found.result()) if isinstance(found, Future) else (found["scale"], found["values"])
+        ordinal = date.fromisoformat(day).toordinal() if day else 0
+        return np.array([(self.key, passage, document, ordinal, *vector)], vectors.RECORD).tobytes()
+
+
+class Backlog:
+    """The passages of an index that have no vector yet."""
+
+    def __init__(self, places: Places, index: Index) -> None:
+        self._places, self._catalogue = places, index.catalogue
+        self._path = model.vectors_file(places)
+        self._notes = index.catalogue.fact("notes")
+        self._all = list(map(_Wanted._make, index.catalogue.meaningful_passages()))
+        self._records = vectors.read(self._path)
+        done = set(self._records["passage"].tolist())
+        self.waiting = [each for each in self._all if each.passage not in done]
+        self.total = len(self._all)
+
+    def is_quick(self) -> bool:
+        return sum(each.size for each in self.waiting) <= _QUICK_CHARACTERS
+
+    def clear(self, reporter: Reporter, workers: int) -> Embedded:
+        """The caller holds the lock."""
+        new = 0
+        if self.waiting:
+            pool = ThreadPoolExecutor(workers)
+            try:
+                with vectors.appending(self._path) as file:
+                    for job in reporter.track(_ahead(self._jobs(pool), 4 * workers), len(self.waiting), "Embedding"):
+                        file.write(job.record())
+                        file.flush()
+                        new += job.is_new
+            finally:
+                pool.shutdown(cancel_futures=True)
+        self._records = self._records[:0].copy()  # unmaps the file
+        vectors.keep_only(self._path, (each.passage for each in self._all), most_dead=_MOST_DEAD)
+        write_atomically(_receipt(self._path), _state(self._path, self._notes), durable=False)
+        return Embedded(new, self.total)
+
+    def _jobs(self, pool: ThreadPoolExecutor) -> Iterator[_Job]:
+        rows = {key: row for row, key in enumerate(self._records["key"].tolist())}
+        started: dict[int, Future[Vector]] = {}
+        for wanted in self._newest_first():
+            if not (passage := self._catalogue.passage(wanted.document, wanted.passage)):
+                continue  # an update has removed it meanwhile
+            key = _key(text := gist(self._catalogue, passage))
+            if is_new := key not in rows and key not in started:
+                if len(started) > _MOST_REMEMBERED:
+                    started.clear()
+                engine = encoder(model.folder(self._places))
+                started[key] = pool.submit(engine.vector, engine.tokens(text))
+            yield _Job(wanted, key, self._records[rows[key]] if key in rows else started[key], is_new)
+
+    def _newest_first(self) -> list[_Wanted]:
+        """An undated note is as new as its file."""
+        undated = {each.document for each in self.waiting if not each.day}
+        saved = {}
+        for document in (found for each in undated for found in self._catalogue.documents("id = ?", each)):
+            with suppress(OSError, KeyError):
+                path = self._catalogue.files_by_id([document.file])[document.file].path
+                saved[document.id] = str(date.fromtimestamp(os.path.getmtime(path)))
+        return sorted(self.waiting, key=lambda each: each.day or saved.get(each.document, ""), reverse=True)
+
+
+def is_complete(places: Places, index: Index) -> bool:
+    """A quick test that nothing is waiting: the notes and the vectors are as the last whole run left them."""
+    path = model.vectors_file(places)
+    try:
+        return _receipt(path).read_text() == _state(path, index.catalogue.fact("notes"))
+    except (OSError, ValueError):
+        return False
+
+
+def _receipt(path: Path) -> Path:
+    return path.with_suffix(".done")
+
+
+def _state(path: Path, notes: int) -> str:
+    return f"{notes} {path.stat().st_size if path.exists() else 0}"
+
+
+def _ahead(jobs: Iterable[_Job], count: int) -> Iterator[_Job]:
+    """Start a few jobs before the one that is waited for, so that every core has one."""
+    queue: deque[_Job] = deque()
+    for job in jobs:
+        queue.append(job)
+        if len(queue) > count:
+            yield queue.popleft()
+    yield from queue
+
+
+def _key(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)

@@ -1,0 +1,116 @@
+"""Keep search by meaning ready: the model, and a vector for each passage. NumPy is imported only once it is needed."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jadis.config import Config
+from jadis.embedding import model
+from jadis.files import BusyError, locked
+from jadis.index.access import Indexer
+from jadis.index.store import Index
+from jadis.work import Reporter, Result, start_detached
+
+if TYPE_CHECKING:
+    from jadis.index.embed import Embedded
+
+_CHARACTERS_A_SECOND = 12_000  # on one core of a laptop
+_MOST_WORKERS = 8
+
+
+class Embedder:
+    def __init__(self, config: Config, reporter: Reporter) -> None:
+        self._config, self._places, self._reporter = config, config.places, reporter
+        self._lock = config.places.state / "vectors.lock"
+
+    def obstacle(self) -> str | None:
+        """Why meaning cannot be searched, and what to do."""
+        if not model.has_runtime():
+            return model.NO_RUNTIME
+        if self._config.semantic is False:
+            return "Search by meaning is off. `jadis embed` turns it on."
+        if not model.is_ready(self._places):
+            return f"Search by meaning needs its model. `jadis embed` downloads it ({model.DOWNLOAD_MB} MB), once."
+        return None
+
+    def has_vectors(self) -> bool:
+        return model.vectors_file(self._places).exists() and not self.obstacle()
+
+    def switch_on(self, source: Path | None = None) -> None:
+        from jadis.embedding.install import install
+
+        install(self._places, source)
+        self._config.save(semantic=True)
+
+    def seconds_needed(self) -> float:
+        """To embed everything in the background, roughly."""
+        with closing(Indexer(self._config, self._reporter).open()) as index:
+            characters = sum(size for *_, size in index.catalogue.meaningful_passages())
+        return characters / _CHARACTERS_A_SECOND / _workers(in_background=True)
+
+    def embed(self, *, force: bool = False, in_background: bool = False) -> "Embedded":
+        """Until nothing is left, whatever is indexed meanwhile. In the background, it leaves half the cores free."""
+        from jadis.index.embed import Backlog, Embedded, is_complete
+
+        workers, new = _workers(in_background=in_background), 0
+        with self._turn(in_background) as reporter:
+            self._remove_vectors(keep=None if force else model.vectors_file(self._places).stem)
+            indexer = Indexer(self._config, self._reporter)
+            while True:
+                with closing(indexer.open()) as index:
+                    done = Backlog(self._places, index).clear(reporter, workers)
+                new += done.new
+                with closing(indexer.open()) as index:
+                    if is_complete(self._places, index):
+                        return Embedded(new, done.total)
+
+    def catch_up(self, index: Index) -> float:
+        """Embed a few new passages now, and leave more to the background. Returns the share that has a vector."""
+        from jadis.index.embed import Backlog, is_complete
+
+        if is_complete(self._places, index):
+            return 1
+        backlog = Backlog(self._places, index)
+        with suppress(BusyError, OSError):  # it is under way, or the home is read-only
+            with locked(self._lock, wait=0):
+                if backlog.is_quick():
+                    backlog.clear(Reporter(), 1)
+                    return 1
+            if self._places.is_own and self._config.semantic:
+                start_detached("update", "--background")
+        return 1 - len(backlog.waiting) / max(backlog.total, 1)
+
+    @contextmanager
+    def _turn(self, in_background: bool) -> Iterator[Reporter]:
+        """A run that someone is watching takes over from one in the background."""
+        wanted = self._lock.with_name("vectors-wanted.lock")
+        if in_background:
+            with locked(self._lock, wait=0):
+                yield _GivingWay(wanted)
+        else:
+            with locked(wanted), locked(self._lock):
+                yield self._reporter
+
+    def _remove_vectors(self, keep: str | None) -> None:
+        """Those of other models too, since they are never used."""
+        for path in model.vectors_file(self._places).parent.glob("*"):
+            if path.stem != keep:
+                path.unlink()
+
+
+def _workers(*, in_background: bool) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(max(cores // 2, 1) if in_background else cores, _MOST_WORKERS)
+
+
+class _GivingWay(Reporter):
+    def __init__(self, wanted: Path) -> None:
+        self._wanted = wanted
+
+    def track(self, items: Iterable[Result], total: int, label: str) -> Iterator[Result]:
+        for item in items:
+            with locked(self._wanted, wait=0):  # raises BusyError
+                pass
+            yield item

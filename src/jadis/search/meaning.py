@@ -1,0 +1,94 @@
+"""Rank by meaning: the cosine between the question and each document's nearest passage."""
+
+import math
+from collections.abc import Collection
+from datetime import date
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jadis.embedding import model
+from jadis.embedding.encoder import encoder
+from jadis.index import vectors
+from jadis.index.store import Index
+from jadis.places import Places
+from jadis.search.filters import Filters
+from jadis.search.keywords import Hit, Scores
+
+# With this model, unrelated texts are at a cosine of about 0.75, and an answer at 0.80 to 0.90 from its question.
+_UNRELATED, _SPREAD = 0.75, 0.02
+_FEW = 20
+_PASSAGES_EACH = 20
+_PERIOD_BONUS = 0.02  # of cosine
+
+
+class MeaningRanking:
+    def __init__(self, places: Places, index: Index, text: str, filters: Filters, allowed: set[int] | None) -> None:
+        """`allowed` are the documents that pass the filters, if there are any."""
+        self._catalogue = index.catalogue
+        question = encoder(model.folder(places)).embed(text)
+        records = vectors.read(model.vectors_file(places))
+        cosines = vectors.cosines(records, question)
+        self.usual = float(cosines.sum() + _FEW * _UNRELATED) / (len(cosines) + _FEW)
+        """The cosine of a passage taken at random."""
+        # The more passages there are, the nearer one of them comes by chance.
+        self._by_chance = 0.765 + 0.005 * math.log(len(cosines) + 1)
+        wanted = np.ones(len(records), bool) if allowed is None else np.isin(records["document"], list(allowed))
+        if filters.is_dated:
+            wanted &= _within(records["day"], filters.since or date.min, filters.until or date.max)
+        self._cosines = cosines[wanted]
+        self._documents, self._passages, self._days = (records[name][wanted] for name in ("document", "passage", "day"))
+
+    def hits(self, count: int, period: tuple[date, date] | None) -> list[Hit]:
+        """Scored from 0 to 1, with the period favoured."""
+        hits: dict[int, Hit] = {}
+        for bonus, found in ((0, self.nearest(count)), (_PERIOD_BONUS, self.nearest(count, period) if period else {})):
+            for document, (cosine, passage) in found.items():
+                hit = Hit(document, passage, {"meaning": self._likelihood(cosine)})
+                hit = hit.plus("period", self._likelihood(cosine + bonus) - hit.score) if bonus else hit
+                hits[document] = max(hits.get(document, hit), hit, key=lambda each: each.score)
+        return sorted(hits.values(), key=lambda hit: (-hit.score, hit.document))
+
+    def likelihood_of(self, hits: list[Hit]) -> float:
+        """That the first of them answers the question."""
+        return max(
+            (self._likelihood(cosine) for cosine, _ in self.of([hit.document for hit in hits[:1]]).values()), default=0
+        )
+
+    def nearest(self, count: int, period: tuple[date, date] | None = None) -> Scores:
+        """The best documents, of all time or of a period."""
+        (rows,) = (_within(self._days, *period) if period else self._cosines > -2).nonzero()
+        depth = count * _PASSAGES_EACH
+        while True:  # one long session can hold all of the nearest passages
+            top = rows if depth >= len(rows) else rows[np.argpartition(self._cosines[rows], -depth)[-depth:]]
+            found = self._best_of(top, count)
+            if len(found) >= count or len(top) == len(rows):
+                return found
+            depth *= 8
+
+    def of(self, documents: Collection[int]) -> Scores:
+        """Those of these documents that have a vector."""
+        return self._best_of(np.isin(self._documents, list(documents)).nonzero()[0], len(documents))
+
+    def of_passages(self, passages: Collection[int]) -> dict[int, float]:
+        rows = np.isin(self._passages, list(passages))
+        return dict(zip(self._passages[rows].tolist(), self._cosines[rows].tolist(), strict=True))
+
+    def _likelihood(self, cosine: float) -> float:
+        return 1 / (1 + math.exp(min((self._by_chance - cosine) / _SPREAD, 50)))
+
+    def _best_of(self, rows: NDArray[np.intp], count: int) -> Scores:
+        """The file still has the vectors of passages that were edited or deleted, so each is looked up."""
+        rows = rows[np.argsort(-self._cosines[rows], kind="stable")]
+        best: Scores = {}
+        columns = (column[rows].tolist() for column in (self._documents, self._passages, self._cosines))
+        for document, passage, cosine in zip(*columns, strict=True):
+            if document not in best and self._catalogue.has_passage(document, passage):
+                best[document] = cosine, passage
+                if len(best) == count:
+                    break
+        return best
+
+
+def _within(days: NDArray[np.int32], first: date, last: date) -> NDArray[np.bool_]:
+    return (days >= first.toordinal()) & (days <= last.toordinal())

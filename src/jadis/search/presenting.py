@@ -1,0 +1,75 @@
+"""Turn ranked documents into results."""
+
+import os
+from collections.abc import Callable, Iterator
+
+from jadis.config import Config
+from jadis.files import read_text
+from jadis.index.catalogue import Document, File
+from jadis.index.store import Index
+from jadis.index.terms import terms_of
+from jadis.search.excerpts import excerpt
+from jadis.search.keywords import Hit, KeywordRanking
+from jadis.search.results import Result
+from jadis.text import shorten
+
+Scorer = Callable[[Hit], float]
+"""Gives a hit's score from 0 to 1."""
+
+
+class Presenter:
+    def __init__(self, config: Config, index: Index, *, full: bool, explain: bool) -> None:
+        self._config, self._index, self._full, self._explain = config, index, full, explain
+
+    def coverage(self, ranking: KeywordRanking, hits: list[Hit]) -> float:
+        """The share of the question that the first hit holds, where rare words count for more."""
+        for hit, document, _ in self._distinct(hits):
+            if passage := self._index.catalogue.passage(document.id, hit.passage):
+                found = set(terms_of(f"{document.title} {passage.heading} {passage.text}"))
+                return sum(ranking.rarities[each] for each in ranking.rarities.keys() & found) / sum(
+                    ranking.rarities.values()
+                )
+        return 0
+
+    def results(self, ranking: KeywordRanking, hits: list[Hit], score: Scorer) -> Iterator[Result]:
+        relatives = {stem: weight for longer in ranking.clauses.relatives.values() for stem, weight in longer}
+        weights = relatives | ranking.rarities
+        for hit, document, file in self._distinct(hits):
+            passage = self._index.catalogue.passage(document.id, hit.passage)
+            if not passage:  # an update is under way
+                continue
+            action = next(iter(self._index.catalogue.actions("document = ? AND NOT is_minor", document.id)), None)
+            line, snippet = (passage.line, shorten(passage.text, 600)) if action else excerpt(passage, weights)
+            yield Result(
+                docid="#" + file.docid,
+                score=max(round(score(hit), 2), 0.01),
+                file=file.uri,
+                path=file.path,
+                line=line,
+                title=document.title,
+                heading=passage.heading or None,
+                snippet=snippet,
+                collection=file.collection,
+                kind=document.kind,
+                date=passage.date,
+                context=self._config.context_of(file.collection, file.relative),
+                session_id=document.session_id,
+                agent=document.agent,
+                project=document.project,
+                pointer=action.pointer if action else None,
+                body=(passage.text if action else read_text(file.path)) if self._full else None,
+                explain={part: round(value, 3) for part, value in hit.parts.items()} if self._explain else None,
+            )
+
+    def _distinct(self, hits: list[Hit]) -> Iterator[tuple[Hit, Document, File]]:
+        """A file in two collections comes once, and so does a session with two notes."""
+        catalogue, seen = self._index.catalogue, set()
+        for hit in hits:
+            for document in catalogue.documents("id = ?", hit.document):
+                for file in catalogue.files("id = ?", document.file):
+                    identity = document.short_id or file.path
+                    for line in catalogue.actions("document = ? AND NOT is_minor", document.id):
+                        identity = line.key
+                    if identity not in seen and os.path.exists(file.path):
+                        seen.add(identity)
+                        yield hit, document, file
