@@ -19,7 +19,16 @@ settings.register_profile("quick", derandomize=True, deadline=None, database=Non
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=5000)  # --hypothesis-profile
 settings.load_profile("quick")
 
-_OUTSIDE = ("XDG_", "JADIS_", "HF_HUB_CACHE", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_SESSION_ID", "CODEX_HOME")
+_OUTSIDE = (
+    "XDG_",
+    "JADIS_",
+    "HF_HUB_CACHE",
+    "CLAUDE_CONFIG_DIR",
+    "CLAUDE_CODE_SESSION_ID",
+    "CODEX_",
+    "GEMINI_",
+    "OPENCLAW_",
+)
 
 
 @pytest.fixture(autouse=True)

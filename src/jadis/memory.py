@@ -53,11 +53,18 @@ class Memory:
     # Collections
 
     def add_collection(
-        self, path: str | Path, name: str | None = None, *, mask: str | None = None, kind: str | None = None
+        self,
+        path: str | Path,
+        name: str | None = None,
+        *,
+        mask: str | None = None,
+        kind: str | None = None,
+        chat: bool = False,
     ) -> Collection:
+        """Search a folder of notes, or with `chat` a folder of an assistant's JSON Lines logs."""
         from jadis.config import collections
 
-        return collections.add(self._config(), path, name, mask, kind)
+        return collections.add(self._config(), path, name, mask, kind, chat)
 
     def remove_collection(self, name: str) -> None:
         """Stop searching a folder. Its files stay."""

@@ -1,16 +1,19 @@
 """The state of the memory, and what needs attention."""
 
+import os
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from jadis import agents
 from jadis.agents.base import Agent
+from jadis.archive.skipped import skipped_logs
 from jadis.config import Config
 from jadis.health import BACKGROUND, last_runs
 from jadis.index.meaning import Embedder
 from jadis.index.store import Index, list_notes
 from jadis.setup.skill import Skill
 from jadis.setup.wiring import inspect
+from jadis.text import count
 from jadis.work import Reporter
 
 
@@ -79,6 +82,11 @@ def status(config: Config, index: Index | None) -> Status:
         problems.append(f"The archive is not there: {config.archive}. Mount its drive.")
     if not index:
         problems.append("There is no index yet. Run `jadis update`.")
+    problems += (
+        f"{file.path} has content but no messages. Name its `fields` in the config."
+        for file in (index.catalogue.files("id NOT IN (SELECT file FROM documents)") if index else ())
+        if file.chat_fields is not None and os.path.isfile(file.path) and os.path.getsize(file.path) > 2
+    )
     sessions = index.catalogue.count_sessions() if index else {}
     problems += (
         f"The last {run.event} in the background failed at {run.time[:16]}: {run.error} Run `jadis {run.event}`."
@@ -114,6 +122,16 @@ def _agent(config: Config, agent: Agent, sessions: int, problems: list[str]) -> 
     installed, faults = inspect(agent, config.places)
     if installed and not Skill(agent, config.places).installed_as():
         faults.append("the skill is not installed. Run `jadis setup` again.")
+    if skipped := skipped_logs(config.places, agent.name):
+        faults.append(
+            f"{count(len(skipped), 'log')} could not be archived, such as {skipped[-1][0]}: {skipped[-1][1]}. "
+            "Keep a copy, since the client may delete it, and upgrade jadis."
+        )
+    faults += (
+        f"its folder {folder} is not there. Correct `logs` in the config."
+        for folder in config.log_folders(agent.name)
+        if not folder.is_dir()
+    )
     runs = last_runs(config.places, agent.name)
     failed = next((run for run in runs if run.error), None)
     # Input that could not be read has no event of its own to clear it, so any later run does.

@@ -26,7 +26,7 @@ class Client:
         if not (found := shutil.which(program)):
             pytest.skip(f"`{program}` is not on PATH")
         self._path = os.pathsep.join(os.path.dirname(each) for each in (found, shutil.which("node")) if each)
-        self.jadis("setup", "--yes", "--agent", agent)
+        self.jadis("setup", "--yes", "--no-semantic", "--agent", agent)
 
     def jadis(self, *arguments: str) -> str:
         """With the bare environment that the client gives it."""

@@ -10,7 +10,12 @@ if TYPE_CHECKING:
     from jadis.agents.base import Agent
 
 # Each agent, and where the commands that it runs find their session's id. Every search reads this, and loads no agent.
-_SESSION_VARIABLES = {"claude-code": "CLAUDE_CODE_SESSION_ID"}
+_SESSION_VARIABLES = {
+    "claude-code": "CLAUDE_CODE_SESSION_ID",
+    "codex": "CODEX_THREAD_ID",
+    "gemini": "GEMINI_SESSION_ID",
+    "openclaw": "",
+}
 NAMES = tuple(_SESSION_VARIABLES)
 
 

@@ -1,5 +1,6 @@
 """What jadis needs from a client."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -7,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from jadis.config import Config
+from jadis.errors import JadisError
+from jadis.files import stamp_of
 from jadis.journal.actions import Call
 from jadis.places import Places
 
@@ -17,8 +20,14 @@ if TYPE_CHECKING:
 class Log(NamedTuple):
     agent: str
     path: str
+    """A file, or any other name under the client's folder that its reader understands."""
     stamp: int = 0
     """Changes whenever there may be more to read."""
+
+
+class UnknownFormatError(JadisError):
+    def __init__(self, message: str = "it has content but no turns, so its format may have changed") -> None:
+        super().__init__(message)
 
 
 class Glance(NamedTuple):
@@ -28,8 +37,12 @@ class Glance(NamedTuple):
     started: datetime
 
 
-Moment = Literal["start", "cleared", "compacted", "resumed", "tool", "pause", "clearing"]
-"""`pause` is any time when the log has more to archive: the end of a turn or session, or just before compaction."""
+Moment = Literal["start", "cleared", "compacted", "resumed", "prompt", "tool", "pause", "clearing"]
+"""`pause` is any time when the log has more to archive: the end of a turn or session, or just before compaction.
+
+`prompt` is for clients that can be handed context only with a prompt. The first gets the brief, and the first after
+each compaction gets what it dropped.
+"""
 
 
 class HookEvent(NamedTuple):
@@ -45,12 +58,12 @@ class HookEvent(NamedTuple):
 
 
 class Setting(NamedTuple):
-    """One thing to put in one of the client's config files."""
+    """One thing to put in one of the client's config files, which is TOML, or JSON with or without comments."""
 
     file: Path
     keys: tuple[str, ...]
     value: Any
-    part: Literal["hooks", "MCP server", "permissions"]
+    part: Literal["hooks", "plug-in", "MCP server", "permissions"]
     in_list: bool = False
     """The value is an item of the list under these keys."""
 
@@ -58,6 +71,10 @@ class Setting(NamedTuple):
 class Agent(ABC):
     name: str
     title: str
+    skill_prefix = "/"
+    """What users type before a skill's name."""
+    reads_comments = True
+    """Whether its JSON files may be JSON5."""
 
     @abstractmethod
     def folder(self, places: Places) -> Path:
@@ -65,8 +82,18 @@ class Agent(ABC):
 
     # Logs
 
+    def find_logs(self, config: Config) -> Iterable[Log]:
+        """In its own folder, and in those that the config names."""
+        folders = dict.fromkeys([self.folder(config.places), *config.log_folders(self.name)])
+        return (log for folder in folders for log in self.logs_in(folder))
+
     @abstractmethod
-    def find_logs(self, config: Config) -> Iterable[Log]: ...
+    def logs_in(self, folder: Path) -> Iterable[Log]:
+        """`folder` is laid out like the client's own, and may not exist."""
+
+    def log_at(self, path: str) -> Log | None:
+        """The log that a hook names, if it is there yet."""
+        return Log(self.name, path, stamp_of(os.stat(path))) if os.path.isfile(path) else None
 
     @abstractmethod
     def oldest_first(self, logs: list[Log], /) -> list[Log]:
@@ -77,7 +104,8 @@ class Agent(ABC):
         """None if the log is no session of its own."""
 
     @abstractmethod
-    def read(self, log: Log, config: Config) -> "list[Session]": ...
+    def read(self, log: Log, config: Config) -> "list[Session]":
+        """Raises `UnknownFormatError` for content with no turns, unless it is known to be no conversation."""
 
     # Hooks
 
@@ -92,6 +120,10 @@ class Agent(ABC):
     @abstractmethod
     def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
         """What wires in a jadis that is started by `command`, with its skill under this name."""
+
+    def files(self, places: Places, command: Sequence[str]) -> dict[Path, str]:
+        """Whole files to install, such as a plug-in's."""
+        return {}
 
     @abstractmethod
     def skills_folder(self, places: Places) -> Path: ...

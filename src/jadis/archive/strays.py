@@ -3,9 +3,10 @@
 import os
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 
-from jadis.agents.base import Log
-from jadis.files import stamp_of, write_atomically
+from jadis.agents.base import Agent, Log
+from jadis.files import write_atomically
 from jadis.places import Places
 
 
@@ -16,10 +17,10 @@ def note_stray(places: Places, agent: str, log: str) -> None:
         write_atomically(note, log, durable=False)
 
 
-def stray_logs(places: Places, agent: str) -> Iterator[Log]:
-    for note in (places.state / "strays").glob(f"{agent}.*"):
-        try:
-            log = note.read_text("utf-8", "replace")
-            yield Log(agent, log, stamp_of(os.stat(log)))
-        except (OSError, ValueError):  # the client has deleted it
-            note.unlink(missing_ok=True)
+def stray_logs(places: Places, agent: Agent) -> Iterator[Log]:
+    for note in (places.state / "strays").glob(f"{agent.name}.*"):
+        with suppress(OSError):
+            if log := agent.log_at(note.read_text("utf-8", "replace")):
+                yield log
+            else:  # the client has deleted it
+                note.unlink()

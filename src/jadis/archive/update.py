@@ -10,6 +10,7 @@ from jadis import agents
 from jadis.agents.base import Log
 from jadis.archive import journal
 from jadis.archive.ledger import Ledger
+from jadis.archive.skipped import save_skipped
 from jadis.archive.strays import stray_logs
 from jadis.archive.writer import NoteWriter
 from jadis.config import Config
@@ -40,6 +41,7 @@ def _update(config: Config, reporter: Reporter, reread: bool) -> Archived:
         logs = _changed_logs(config, ledger, reread)
         writer = NoteWriter(config, ledger)
         outcomes: Counter[str | None] = Counter()
+        skipped = {}
         with in_parallel(partial(_read, config), logs) as results:
             for log, sessions in zip(logs, reporter.track(results, len(logs), "Archiving sessions"), strict=True):
                 try:
@@ -49,6 +51,8 @@ def _update(config: Config, reporter: Reporter, reread: bool) -> Archived:
                     ledger.set_log(log.path, log.stamp)
                 except JadisError as error:
                     reporter.warn(f"Skipped {log.path}: {error}.")
+                    skipped[log] = str(error)
+        save_skipped(config.places, skipped)
         recorded = journal.record(config, writer.deeds)
         ledger.commit()
     return Archived(outcomes["new"], outcomes["updated"], len(recorded))
@@ -67,7 +71,7 @@ def _changed_logs(config: Config, ledger: Ledger, reread: bool) -> list[Log]:
     settings = zlib.crc32(ascii([config.rules, config.excluded]).encode())
     changed = []
     for agent in map(agents.load, agents.NAMES):
-        by_path = {log.path: log for log in (*stray_logs(config.places, agent.name), *agent.find_logs(config))}
+        by_path = {log.path: log for log in (*stray_logs(config.places, agent), *agent.find_logs(config))}
         logs = (log._replace(stamp=log.stamp ^ settings) for log in by_path.values())
         found = [log for log in logs if known.pop(log.path, None) != log.stamp or reread]
         changed += agent.oldest_first(found)

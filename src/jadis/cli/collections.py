@@ -17,6 +17,7 @@ def collection(parser: Parser, memory: Memory) -> None:
     add.add_argument("--name", help="by default, the folder's")
     add.add_argument("--mask", metavar="GLOB", help="which files, such as '{goals,research}/**/*.md'")
     add.add_argument("--kind", help="for the notes that name none")
+    add.flag("--chat", does="it holds an assistant's logs, as JSON Lines")
     actions.add_parser("list", aliases=["ls"], help="list the collections").json_flag()
     actions.add_parser("remove", aliases=["rm"], help="stop searching one; its files stay").add_argument("name")
     rename = actions.add_parser("rename", aliases=["mv"], help="give one another name")
@@ -25,10 +26,10 @@ def collection(parser: Parser, memory: Memory) -> None:
     given = parser.parse()
 
     if given.action == "add":
-        added = memory.add_collection(given.path, given.name, mask=given.mask, kind=given.kind)
+        added = memory.add_collection(given.path, given.name, mask=given.mask, kind=given.kind, chat=given.chat)
         notes = sum(each.notes for each in memory.collections() if each.name == added.name and not each.built_in)
         advice = "`jadis update` indexes them." if notes else f"No file in {added.path} matches {added.mask} yet."
-        say(f"Added the collection {added.name}, with {count(notes, 'note')}.", advice)
+        say(f"Added the collection {added.name}, with {count(notes, 'log' if added.chat else 'note')}.", advice)
     elif given.action in ("remove", "rm"):
         memory.remove_collection(given.name)
         say(f"Removed the collection {given.name}. Its files are untouched.")

@@ -44,9 +44,14 @@ def setup(parser: Parser, memory: Memory) -> None:
     if given.dry_run or not _agreed(given.yes):
         say("\nNothing was changed." + (" Add --yes to go ahead." if given.dry_run or not sys.stdin.isatty() else ""))
         return
+    answers: dict[str, bool] = {}  # several agents share one skills folder
     for agent in plan.agents:
-        rivals = not given.yes and " and ".join(map(Places().abbreviate, plan.rivals(agent)))
-        if rivals and ask(f"Set {rivals} aside, so that /recall is jadis? If not, ours is /jadis.", default=False):
+        rivals = "" if given.yes else " and ".join(map(Places().abbreviate, plan.rivals(agent)))
+        if rivals and rivals not in answers:
+            answers[rivals] = ask(
+                f"Set {rivals} aside, so that /recall is jadis? If not, ours is /jadis.", default=False
+            )
+        if answers.get(rivals):
             plan.set_aside.add(agent.name)
     plan.carry_out()
     if plan.set_aside:
@@ -139,10 +144,8 @@ def _show_agents(plan: "Plan") -> None:
     places, short = plan.after.places, plan.after.places.abbreviate
     for agent in plan.agents:
         where = short(agent.folder(places))
-        say(
-            styled(agent.title, "bold"),
-            f"hooks, the /{plan.skill_name(agent)} skill, the MCP server and their permissions ({where})",
-        )
+        skill = agent.skill_prefix + plan.skill_name(agent)
+        say(styled(agent.title, "bold"), f"hooks, the {skill} skill, the MCP server and their permissions ({where})")
         for rival in plan.rivals(agent):
             say(
                 styled(
@@ -167,7 +170,11 @@ def _suggest(plan: "Plan", memory: Memory) -> None:
     words = next(filter(None, (re.findall(r"[^\W\d_]{5,}", title) for title in titles)), None)
     say(f"  jadis search {shlex.quote(' '.join(words[:3]))}" if words else "  jadis demo")
     for agent in plan.agents[:1]:
-        say(f"  /{plan.skill_name(agent)} yesterday", styled(f"(in a new {agent.title} session)", "dim"))
+        skill = agent.skill_prefix + plan.skill_name(agent)
+        say(f"  {skill} yesterday", styled(f"(in a new {agent.title} session)", "dim"))
+    for agent in plan.agents:
+        for obstacle in agent.obstacles(plan.after.places):
+            say(styled(f"\n{agent.title}:", "warning"), obstacle)
 
 
 def uninstall(parser: Parser, _: Memory) -> None:

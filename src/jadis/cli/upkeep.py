@@ -72,6 +72,9 @@ def status(parser: Parser, memory: Memory) -> None:
     show_collections(state.collections, indent="  ")
     say(styled("\nAgents", "bold"))
     for agent in state.agents:
+        if not (agent.sessions or agent.logs or agent.hooks_installed or agent.last_error):
+            say(styled(f"  {agent.name}:", "bold"), "no sessions, hooks not installed")
+            continue
         say(
             styled(f"  {agent.name}:", "bold"),
             f"{count(agent.sessions, 'session')} archived, {count(agent.logs, 'log')} on disk",

@@ -15,7 +15,9 @@ from jadis.places import Places
 
 SESSIONS, ACTIONS = "sessions", "actions"
 DEFAULT_MASK = "**/*.md"
+CHAT_MASK = "**/*.jsonl"
 
+_CHAT_FIELDS = dict.fromkeys(("role", "text", "time", "person", "assistant", "piece"), str)
 # The type of every setting. A dict is a table, where `str` stands for any key; a list holds its items' type.
 _SCHEMA: dict[Any, Any] = {
     "vault": str,
@@ -24,9 +26,10 @@ _SCHEMA: dict[Any, Any] = {
     "exclude": [str],
     "redact": [str],
     "semantic": bool,
+    "logs": {str: [str]},
     "brief": {"at_start": bool, "after_compaction": bool, "in_scripted_runs": bool},
     "rules": [dict.fromkeys(("action", "command", "tool", "pointer", "title", "repo"), str)],
-    "collections": {str: {"path": str, "mask": str, "kind": str}},
+    "collections": {str: {"path": str, "mask": str, "kind": str, "chat": bool, "fields": _CHAT_FIELDS}},
     "contexts": {str: str},
 }
 _TYPE_NAMES = {str: "text in quotes", bool: "true or false", dict: "a table", list: "a list in brackets"}
@@ -42,6 +45,9 @@ class Collection(NamedTuple):
     built_in: bool = False
     of_vault: bool = False
     """It is there because the vault has this folder, and the config file does not name it."""
+    chat: bool = False
+    fields: tuple[tuple[str, str], ...] = ()
+    """Where its chat logs keep what."""
 
 
 class Brief(NamedTuple):
@@ -116,6 +122,11 @@ class Config:
             pairs += ((f"{folder}/", f"{each}/", "*") for each in (top, os.path.realpath(top)))
         # A name with brackets is also taken as it is written.
         return any(text.startswith(start) or fnmatchcase(text, start + rest) for text, start, rest in pairs)
+
+    def log_folders(self, agent: str) -> list[Path]:
+        """Where else than in its own folder an agent has logs."""
+        named = {name.lower().replace("_", "-"): folders for name, folders in self._values.get("logs", {}).items()}
+        return [self.places.expand(folder) for folder in named.get(agent, ())]
 
     def require_archive(self) -> None:
         if not self.archive_is_reachable():
@@ -205,7 +216,9 @@ class Config:
     def _collection(self, name: str, table: dict[str, Any]) -> Collection:
         if not table.get("path"):
             raise self.error(f"gives no `path` for the collection `{name}`")
-        return Collection(name, self.places.expand(table["path"]), table.get("mask") or DEFAULT_MASK, table.get("kind"))
+        chat, fields = table.get("chat", False), tuple(table.get("fields", {}).items())
+        mask = table.get("mask") or (CHAT_MASK if chat else DEFAULT_MASK)
+        return Collection(name, self.places.expand(table["path"]), mask, table.get("kind"), chat=chat, fields=fields)
 
     def error(self, problem: str) -> JadisError:
         return JadisError(f"{self.places.config_file} {problem}. Correct that file, or move it away to start afresh.")

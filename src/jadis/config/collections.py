@@ -5,16 +5,19 @@ import re
 from pathlib import Path
 from typing import Any
 
-from jadis.config import DEFAULT_MASK, Collection, Config, table_in
+from jadis.config import CHAT_MASK, DEFAULT_MASK, Collection, Config, table_in
 from jadis.errors import JadisError, NotFoundError, UsageError
 
 
-def add(config: Config, path: str | Path, name: str | None, mask: str | None, kind: str | None) -> Collection:
+def add(
+    config: Config, path: str | Path, name: str | None, mask: str | None, kind: str | None, chat: bool
+) -> Collection:
     folder = Path(os.path.abspath(os.path.expanduser(path)))
     if not folder.is_dir():
         problem = "is a file. Name the folder that holds it" if folder.exists() else "does not exist. Check the path"
         raise JadisError(f"{folder} {problem}.")
-    collection = Collection(_checked(folder.name if name is None else name), folder, mask or DEFAULT_MASK, kind)
+    name = _checked(folder.name if name is None else name)
+    collection = Collection(name, folder, mask or (CHAT_MASK if chat else DEFAULT_MASK), kind, chat=chat)
     if collection in config.collections:
         return collection
     for other in config.collections:
@@ -26,7 +29,7 @@ def add(config: Config, path: str | Path, name: str | None, mask: str | None, ki
                 f"Choose another with --name, or first run `jadis collection remove {other.name}`."
             )
     with config.edit() as document:
-        settings = {"path": config.places.abbreviate(folder), "mask": mask, "kind": kind}
+        settings = {"path": config.places.abbreviate(folder), "mask": mask, "kind": kind, "chat": chat}
         table_in(document, "collections")[collection.name] = {key: value for key, value in settings.items() if value}
     return collection
 

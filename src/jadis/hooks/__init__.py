@@ -43,6 +43,8 @@ def _is_ordinary_tool_call(payload: dict[str, object]) -> bool:
     tool, arguments = payload.get("tool_name"), payload.get("tool_input")
     if not isinstance(tool, str):
         return False
+    if tool.startswith("mcp_") and "__" not in tool:  # not every client doubles the separator
+        tool = "mcp__" + tool
     command = arguments.get("command") if isinstance(arguments, dict) and not tool.startswith("mcp") else None
     return not (may_act("Bash", command) if isinstance(command, str) else may_act(tool, "")) and not _has_own_rules()
 

@@ -1,12 +1,13 @@
 """What each moment of a session sets off. Anything slow goes to a detached process."""
 
 import os
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from jadis import agents
-from jadis.agents.base import Agent, HookEvent, Log
+from jadis.agents.base import Agent, HookEvent, Moment, UnknownFormatError
 from jadis.config import Config
 from jadis.files import BusyError, write_atomically
 from jadis.health import note_run
@@ -16,6 +17,8 @@ from jadis.work import start_detached
 
 if TYPE_CHECKING:
     from jadis.sessions.model import Session
+
+_JUST_NOW, _TOLD_FOR = 3600, 30 * 86_400  # seconds
 
 
 def handle(name: str, payload: Mapping[str, Any]) -> Mapping[str, Any] | None:
@@ -45,9 +48,9 @@ def _keep_out(places: Places, session: str) -> None:
 class _Hook:
     def __init__(self, agent: Agent, event: HookEvent, config: Config) -> None:
         self._agent, self._event, self._config = agent, event, config
-        self._has_log = os.path.isfile(event.log)
+        self._log = agent.log_at(event.log)
         # A session belongs to its first folder, and the agent may have moved since.
-        glance = agent.glance(Log(agent.name, event.log)) if self._has_log else None
+        glance = self._log and agent.glance(self._log)
         self._folder = (glance and glance.cwd) or event.cwd or os.getcwd()
         self._project = project_of(self._folder, config.places.home)
         self._last_cleared = config.places.state / "cleared"
@@ -60,12 +63,14 @@ class _Hook:
             if not is_excluded:
                 self._record_actions()
             return ""
+        if event.moment == "prompt":
+            return "" if is_excluded else self._context_for_prompt()
         try:
             if is_excluded:
                 return ""
             with suppress(OSError):  # a read-only home still gets its context
                 self._leave_word()
-            return self._context()
+            return self._context(event.moment)
         finally:
             start_detached("update", "--background")
 
@@ -75,13 +80,39 @@ class _Hook:
         if self._event.moment == "clearing":
             write_atomically(self._last_cleared, log, durable=False)
         # Judged without the environment, since the update may be one that another shell started.
-        if self._has_log and not log.startswith(f"{self._agent.folder(Places(places.home))}{os.sep}"):
+        if self._log and not log.startswith(f"{self._agent.folder(Places(places.home))}{os.sep}"):
             from jadis.archive.strays import note_stray
 
             note_stray(places, self._agent.name, os.path.abspath(log))
 
-    def _context(self) -> str:
-        moment, wanted = self._event.moment, self._config.brief
+    def _context_for_prompt(self) -> str:
+        """Each prompt brings this hook, so a file keeps how many compactions its session has been answered for."""
+        from jadis.sessions.model import short_id
+
+        event = self._event
+        told = self._config.places.state / "told" / short_id(self._agent.name, event.session_id)
+        session = self._read(event.log) if self._config.brief.after_compaction else None
+        compactions = str(sum(entry.role == "summary" for entry in session.entries) if session else 0)
+        before = told.read_text() if told.exists() else None
+        if before == compactions or (before and not session):
+            return ""
+        write_atomically(told, compactions, durable=False)
+        if before is not None:
+            return self._context("compacted")
+        for old in told.parent.iterdir():
+            with suppress(OSError):
+                if time.time() - old.stat().st_mtime > _TOLD_FOR:
+                    old.unlink()
+        start_detached("update", "--background")
+        return self._context("cleared" if self._was_just_cleared() else "start")
+
+    def _was_just_cleared(self) -> bool:
+        with suppress(OSError):
+            return time.time() - self._last_cleared.stat().st_mtime < _JUST_NOW
+        return False
+
+    def _context(self, moment: Moment) -> str:
+        wanted = self._config.brief
         if moment == "compacted" and wanted.after_compaction and (session := self._read(self._event.log)):
             from jadis.recall.restore import restore
 
@@ -109,8 +140,10 @@ class _Hook:
         return f"{self._agent.name}/{session_id}" in forgotten_sessions(self._config)
 
     def _read(self, log: str) -> "Session | None":
-        sessions = self._agent.read(Log(self._agent.name, log), self._config) if os.path.isfile(log) else []
-        return sessions[-1] if sessions else None
+        with suppress(UnknownFormatError):  # `status` reports it after the update
+            if (found := self._agent.log_at(log)) and (sessions := self._agent.read(found, self._config)):
+                return sessions[-1]
+        return None
 
     def _record_actions(self) -> None:
         from jadis.journal.actions import MINOR

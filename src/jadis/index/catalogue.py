@@ -46,6 +46,12 @@ class File(NamedTuple):
         return os.path.join(self.root, self.relative)
 
     @property
+    def chat_fields(self) -> dict[str, str] | None:
+        """None unless it is a chat log."""
+        fields: dict[str, str] | None = json.loads(self.hints)[2]
+        return fields
+
+    @property
     def uri(self) -> str:
         return f"jadis://{self.collection}/{self.relative}"
 

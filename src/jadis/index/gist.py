@@ -11,7 +11,7 @@ _SHORT_TURN, _LEAD_IN = 400, 300
 def gist(catalogue: Catalogue, passage: Passage) -> str:
     """Its headings, then its words. A file's name is never part of it, so a rename costs nothing."""
     documents = catalogue.documents("id = ?", passage.document)
-    if not any(document.kind in ("session", "chat") for document in documents):
+    if not any(document.short_id for document in documents):
         return f"{passage.context}\n{_without_urls(passage.text)}".strip()
     text = _spoken(passage)
     if len(text) < _SHORT_TURN and (before := catalogue.before(passage)):  # "yes, do that" needs what it answers

@@ -116,7 +116,7 @@ def list_notes(config: Config, warn: Callable[[str], None]) -> list[Listing]:
 
 def fingerprint(listings: list[Listing]) -> int:
     summary = [
-        (collection.name, str(collection.path), collection.kind, stamps and (sum(stamps.values()), "\0".join(stamps)))
+        (collection.name, str(collection.path), *collection[2:], stamps and (sum(stamps.values()), "\0".join(stamps)))
         for collection, stamps in listings
     ]
     data = ascii(summary).encode()

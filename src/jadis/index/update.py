@@ -12,7 +12,8 @@ from typing import NamedTuple
 from jadis.files import make_private_folder, write_atomically
 from jadis.index import fulltext
 from jadis.index.catalogue import Catalogue, File
-from jadis.index.documents import Extract, extract
+from jadis.index.documents import extract
+from jadis.index.drafts import Extract
 from jadis.index.store import CATALOGUE, DAMAGE, POINTER, UNSETTLED, Index, Listing, fingerprint, open_index, recipe
 from jadis.notes.dates import daily_note_format
 from jadis.notes.note import Hints, kinds_in_names
@@ -68,10 +69,13 @@ class Plan:
             under = root + os.sep if collection.of_vault else None  # a missing vault's folders cannot be listed
             known = self._known.values()
             return [f for f in known if (f.collection, f.root) == (name, root) or (under and f.root.startswith(under))]
-        kinds = {} if collection.kind or collection.built_in else kinds_in_names(stamps)
+        kinds = {} if collection.kind or collection.built_in or collection.chat else kinds_in_names(stamps)
         daily_format = None if collection.built_in else daily_note_format(collection.path)
         origin = f"{name}/" if collection.built_in else name  # ids, which break ties, are the same on every machine
-        hints = {kind: json.dumps(Hints(collection.kind or kind, daily_format)) for kind in (None, *kinds.values())}
+        chat = dict(collection.fields) if collection.chat else None
+        hints = {
+            each: json.dumps(Hints(collection.kind or each, daily_format, chat)) for each in (None, *kinds.values())
+        }
         files = []
         for relative, stamp in stamps.items():
             number = _hash(origin, relative)

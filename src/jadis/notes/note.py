@@ -27,6 +27,8 @@ class Hints(NamedTuple):
 
     kind: str | None = None
     daily_format: str | None = None
+    chat: dict[str, str] | None = None
+    """For a chat log, the fields that its config names."""
 
 
 class Note(NamedTuple):

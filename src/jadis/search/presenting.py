@@ -39,7 +39,9 @@ class Presenter:
             if not passage:  # an update is under way
                 continue
             action = next(iter(self._index.catalogue.actions("document = ? AND NOT is_minor", document.id)), None)
-            line, snippet = (passage.line, shorten(passage.text, 600)) if action else excerpt(passage, weights)
+            is_whole = action or file.chat_fields is not None  # one line of its file stands for all of it
+            passage_shown = passage._replace(text=passage.text.replace("\n", " ")) if is_whole else passage
+            line, snippet = (passage.line, shorten(passage.text, 600)) if action else excerpt(passage_shown, weights)
             yield Result(
                 docid="#" + file.docid,
                 score=max(round(score(hit), 2), 0.01),
@@ -57,7 +59,7 @@ class Presenter:
                 agent=document.agent,
                 project=document.project,
                 pointer=action.pointer if action else None,
-                body=(passage.text if action else read_text(file.path)) if self._full else None,
+                body=(passage.text if is_whole else read_text(file.path)) if self._full else None,
                 explain={part: round(value, 3) for part, value in hit.parts.items()} if self._explain else None,
             )
 

@@ -146,6 +146,11 @@ class Shelf:
         if not 1 <= line <= max(len(lines), 1):
             raise UsageError(f"{file.uri} has {len(lines)} lines, so there is no line {line}.")
         body = "".join(lines[line - 1 :][:count])
+        if file.chat_fields is not None:  # the exchanges that start in those lines, without the JSON and the tools
+            from jadis.notes.chat import as_text, read_chat
+
+            end = line + (count or len(lines))
+            body = as_text([each for each in read_chat(text, file.chat_fields) if line <= each.line < end])
         title = next((document.title for document in self._catalogue.documents("file = ?", file.id)), file.relative)
         context = self._config.context_of(file.collection, file.relative)
         return NoteText("#" + file.docid, file.uri, file.path, title, line, len(lines), body, context)

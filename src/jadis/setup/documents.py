@@ -1,26 +1,35 @@
 """A client's config file, changed as little as possible."""
 
 import json
+import tomllib
 from pathlib import Path
 from typing import Any
 
 from jadis.config.rewriting import rewrite
 from jadis.errors import JadisError
 from jadis.files import explain, read_text
-from jadis.setup.layout import written_over
+from jadis.setup import layout
 
 
 class Document:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, strict: bool) -> None:
         self.path = path
+        self._is_toml, self._is_strict = path.suffix == ".toml", strict
         try:
             self._text = read_text(path) if path.exists() else ""
-            self.data: dict[str, Any] = json.loads(self._text) if self._text.strip() else {}
+            self.data: dict[str, Any] = self._parse(self._text)
         except (OSError, ValueError, RecursionError) as error:
-            raise self.refusal(f"cannot be read as JSON ({explain(error)})") from error
+            raise self.refusal(f"cannot be read as {'TOML' if self._is_toml else 'JSON'} ({explain(error)})") from error
         if not isinstance(self.data, dict):
             raise self.refusal("holds no JSON object")
-        self._original = json.dumps(self.data)
+        self._original = repr(self.data)
+
+    def _parse(self, text: str) -> Any:
+        if self._is_toml:
+            return tomllib.loads(text)
+        if self._is_strict and text.strip():
+            return json.loads(text)
+        return {} if layout.is_blank(text) else layout.parse(text)
 
     def refusal(self, problem: str) -> JadisError:
         return JadisError(f"{self.path} {problem}, so it was left as it is. Correct it, then run this again.")
@@ -43,5 +52,26 @@ class Document:
         return value
 
     def save(self) -> None:
-        if json.dumps(self.data) != self._original:
-            rewrite(self.path, written_over(self._text, self.data))
+        if repr(self.data) != self._original:
+            text = _toml_over(self._text, self.data) if self._is_toml else layout.written_over(self._text, self.data)
+            rewrite(self.path, text)
+
+    def is_bare(self) -> bool:
+        """It has no setting, and no comment either."""
+        return not self.data and not (self.path.exists() and read_text(self.path).strip("{} \t\n"))
+
+
+def _toml_over(text: str, data: dict[str, Any]) -> str:
+    import tomlkit
+
+    def update(table: Any, old: dict[str, Any], new: dict[str, Any]) -> None:
+        for key in old.keys() - new.keys():
+            del table[key]
+        for key, value in new.items():
+            if isinstance(value, dict) and isinstance(old.get(key), dict):
+                update(table[key], old[key], value)
+            elif repr(value) != repr(old.get(key)):
+                table[key] = value
+
+    update(document := tomlkit.parse(text), tomllib.loads(text), data)
+    return tomlkit.dumps(document).rstrip("\n") + (text[len(text.rstrip("\n")) :] if text.strip() else "\n")

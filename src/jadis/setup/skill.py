@@ -42,9 +42,8 @@ class Skill:
             shutil.move(rival, aside)  # the skills folder may be a link to another drive
 
     def install(self, name: str, command: Sequence[str], receipt: Receipt) -> None:
-        if not self._folder.exists():
-            receipt.containers.append([str(self._folder)])
-            receipt.save()
+        receipt.expect(self._folder / name)
+        receipt.save()
         template = files(__package__).joinpath("SKILL.md").read_text("utf-8")
         text = template.replace("{name}", name).replace("{jadis}", shlex.join(command))
         path = self._folder / name / "SKILL.md"
@@ -59,8 +58,7 @@ class Skill:
             if os.path.lexists(aside) and not os.path.lexists(original):
                 shutil.move(aside, original)
                 _remove_if_empty(Path(aside).parent)
-        if [str(self._folder)] in receipt.containers:
-            _remove_if_empty(self._folder)
+        receipt.remove_empty_folders(self._folder / NAME / "SKILL.md")
 
 
 def _is_ours(folder: Path) -> bool:

@@ -51,6 +51,17 @@ class Receipt:
     def save(self) -> None:
         rewrite(self._path, json.dumps({name: getattr(self, name) for name in ("items", "containers", "set_aside")}))
 
+    def expect(self, file: Path) -> None:
+        """Note the folders that writing this file will make."""
+        missing = ([str(folder)] for folder in file.parents if not folder.exists())
+        self.containers += (each for each in missing if each not in self.containers)
+
+    def remove_empty_folders(self, file: Path) -> None:
+        for folder in file.parents:
+            if folder == file.parent or [str(folder)] in self.containers:
+                with suppress(OSError):
+                    folder.rmdir()
+
     def discard(self) -> None:
         self._path.unlink(missing_ok=True)
 
@@ -60,16 +71,20 @@ class Wiring:
 
     def __init__(self, agent: Agent, places: Places, skill: str, command: Sequence[str] | None = None) -> None:
         self.settings = agent.settings(places, command or own_command(), skill)
+        self.files = agent.files(places, command or own_command())
+        self._is_removed, self._reads_comments = False, agent.reads_comments
         self.receipt = Receipt(places, agent)
         self._documents: dict[Path, Document] = {}
 
     def document(self, path: Path) -> Document:
         if path not in self._documents:
-            self._documents[path] = Document(path)
+            self._documents[path] = Document(path, strict=not self._reads_comments)
         return self._documents[path]
 
     def add(self) -> None:
         self._make_up_for_lost_receipt()
+        for path in self.files:
+            self.receipt.expect(path)
         wanted = [_item(setting) for setting in self.settings]
         for item in [item for item in self.receipt.items if item not in wanted]:  # of a jadis that was elsewhere
             self._take_out(item)
@@ -91,23 +106,30 @@ class Wiring:
     def remove(self) -> None:
         """Hooks and the server are known by their command too, in case they were edited or the receipt is lost."""
         self._make_up_for_lost_receipt()
+        self._is_removed = True
         for item in list(self.receipt.items):
             self._take_out(item)
         for setting in self.settings:
             found = self.document(setting.file).find(setting.keys)
             if setting.part == "hooks" and isinstance(found, list):
                 found[:] = [kept for group in found if (kept := _without_our_hooks(group))]
-            elif setting.part == "MCP server" and _is_our_server(found):
+            elif (setting.part == "MCP server" and _is_our_server(found)) or (_is_plug_ins(setting) and found):
                 del self.document(setting.file).find(setting.keys[:-1])[setting.keys[-1]]
         for file, *keys in sorted(self.receipt.containers, key=len, reverse=True):
             if keys and (document := self.document(Path(file))).find(tuple(keys)) in ({}, []):
                 del document.find(tuple(keys[:-1]))[keys[-1]]
 
     def save(self) -> None:
+        """A plug-in's files are there for as long as a setting names them."""
+        for path, text in () if self._is_removed else self.files.items():
+            rewrite(path, text)
         for document in self._documents.values():
             document.save()
-            if not document.data and [str(document.path)] in self.receipt.containers:
+            if [str(document.path)] in self.receipt.containers and document.is_bare():
                 document.path.unlink(missing_ok=True)
+        for path in self.files if self._is_removed else ():
+            path.unlink(missing_ok=True)
+            self.receipt.remove_empty_folders(path)
 
     def _make_up_for_lost_receipt(self) -> None:
         """Our hooks show that setup ran, on this machine or on one that shares these files."""
@@ -136,14 +158,18 @@ def inspect(agent: Agent, places: Places) -> tuple[bool, list[str]]:
     except JadisError as error:
         return False, [str(error)]
     hooks = [_our_commands(value) for setting, value in found if setting.part == "hooks"]
-    if not any(hooks):
+    if not any(hooks) and not any(value for setting, value in found if _is_plug_ins(setting)):
         return False, ["the hooks are not installed. Run `jadis setup`."] * agent.folder(places).is_dir()
     faults = agent.obstacles(places)
+    if not all(map(Path.is_file, wiring.files)):
+        faults.append("its plug-in's files are missing. Run `jadis setup` again.")
     if not all(hooks):
         faults.append("some hooks are missing. Run `jadis setup` again.")
     if not all(value for setting, value in found if setting.part == "MCP server"):
         faults.append("the MCP server is not installed. Run `jadis setup` again.")
-    gone = {program for commands in hooks for each in commands if not shutil.which(program := _program(each))}
+    programs = {_program(each) for commands in hooks for each in commands}
+    programs = programs or {value["command"] for _, value in found if _is_our_server(value)}  # as a plug-in calls it
+    gone = [program for program in programs if not shutil.which(program)]
     return True, faults + [f"the hooks call {program}, which is gone. Run `jadis setup` again." for program in gone]
 
 
@@ -155,8 +181,10 @@ def _put(holder: Any, setting: Setting) -> bool:
     """Returns whether it had to be added."""
     if not setting.in_list:
         old = holder.get(setting.keys[-1])
-        start = {key: setting.value[key] for key in ("command", "args")}
-        holder[setting.keys[-1]] = old | start if old else setting.value  # whatever else the user set there stays
+        value = setting.value
+        if isinstance(old, dict) and isinstance(value, dict):  # whatever else the user set there stays
+            value = old | {key: item for key, item in value.items() if key in ("command", "args") or key not in old}
+        holder[setting.keys[-1]] = value
         return bool(holder[setting.keys[-1]] != old)
     if setting.value in holder or (setting.part == "hooks" and _our_commands(holder) == _our_commands([setting.value])):
         return False
@@ -164,6 +192,11 @@ def _put(holder: Any, setting: Setting) -> bool:
         holder[:] = [kept for group in holder if (kept := _without_our_hooks(group))]
     holder.append(setting.value)
     return True
+
+
+def _is_plug_ins(setting: Setting) -> bool:
+    """The plug-in's own entry, as against its name in a list of the user's."""
+    return setting.part == "plug-in" and not setting.in_list
 
 
 def _is_our_server(server: Any) -> bool:

@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 class ClaudeCode(Agent):
     name = logs.AGENT
     title = "Claude Code"
+    reads_comments = False
 
     def folder(self, places: Places) -> Path:
         return places.folder("CLAUDE_CONFIG_DIR", ".claude")
 
-    def find_logs(self, config: Config) -> Iterable[Log]:
-        return logs.find(self.folder(config.places))
+    def logs_in(self, folder: Path) -> Iterable[Log]:
+        return logs.find(folder)
 
     def oldest_first(self, found: list[Log], /) -> list[Log]:
         return sorted(found, key=logs.age)

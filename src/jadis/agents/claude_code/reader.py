@@ -7,6 +7,7 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 
+from jadis.agents.base import UnknownFormatError
 from jadis.agents.claude_code import logs, markup, tools
 from jadis.agents.records import Record, parse_time, read_records, table_at, text_at, text_of
 from jadis.config import Config
@@ -18,6 +19,7 @@ from jadis.sessions.transcript import Transcript
 _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _READERS = ("Read", "NotebookRead")
 _TITLES = {"custom-title": "customTitle", "ai-title": "aiTitle", "summary": "summary"}  # the first is preferred
+_BOOKKEEPING = ("system", "attachment", "queue-operation", "api-request", "progress")
 _SILENT_REPLIES = ("No response requested.", "(no content)")
 
 
@@ -28,7 +30,26 @@ def read_log(path: str, config: Config) -> list[Session]:
     for record in read_records(path):
         reader.take(record)
     reader.read_other_subagents()
+    if not reader.transcript.entries and _is_unfamiliar(path):
+        raise UnknownFormatError
     return [reader.finish(reader.path.stem)]
+
+
+def _is_unfamiliar(path: str) -> bool:
+    """Many logs have no turn because nothing was said. This tells those where something was, in a shape we miss."""
+    for record in read_records(path):
+        if record.get("type") in ("user", "assistant"):
+            if table_at(record, "message").get("content") is None:
+                return True
+        elif not str(record.get("type")).startswith(_BOOKKEEPING) and record.keys() & {
+            "message",
+            "text",
+            "content",
+            "role",
+        }:
+            return True
+    with open(path, "rb") as log:  # a first line may be half written
+        return next(read_records(path), None) is None and b"\n" in log.read(1 << 20).lstrip()
 
 
 class _Reader:

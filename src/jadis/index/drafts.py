@@ -1,0 +1,110 @@
+"""From a document's passages to its rows in the catalogue and its fields in the full-text index."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+from hashlib import blake2b
+from typing import NamedTuple
+
+import orjson
+
+from jadis.index.catalogue import ActionRow, Document, File, Passage
+from jadis.index.fulltext import facet
+from jadis.index.terms import analyse
+from jadis.notes.passages import Line
+
+_SEPARATOR = " \x01 "  # a term that no query holds, so that no phrase runs across it
+
+
+class Draft(NamedTuple):
+    """A passage that has no id yet."""
+
+    heading: str
+    lines: list[Line]
+    day: date | None = None
+    keywords: str = ""
+    """What it is found by beside its text: its headings."""
+    is_persons: bool = False
+    context: str = ""
+
+
+class Extract(NamedTuple):
+    """A file's rows for the catalogue, each with its JSON for the full-text index."""
+
+    documents: list[tuple[Document, str]]
+    passages: list[tuple[Passage, str]]
+    actions: list[ActionRow]
+    warning: str | None = None
+
+
+def analysed(file: File, document: Document, names: list[str], tags: list[str], drafts: list[Draft]) -> Extract:
+    facets = _facets(file, document, tags)
+    identity = make_id(document.id, facets)
+    passages = []
+    prose_stems, code_stems, persons_stems = [], [], []
+    heading_stems: dict[str, None] = {}
+    repeats: Counter[int] = Counter()
+    for draft in drafts:
+        text = "\n".join([line.text for line in draft.lines])
+        words, stems = analyse(" ".join([line.text for line in draft.lines if not line.is_code]))
+        code_words, code = analyse(" ".join([line.text for line in draft.lines if line.is_code]))
+        heading_words, heading = analyse(draft.keywords)
+        prose_stems.append(stems)
+        code_stems.append(code)
+        heading_stems[heading] = None
+        if draft.is_persons:
+            persons_stems.append(stems)
+
+        # The id stands for all that is indexed, so a passage that did not change is never indexed again.
+        content = make_id(identity, text, draft.day, draft.keywords, draft.is_persons, len(code))
+        repeats[content] += 1
+        has_meaning = len(stems.split(maxsplit=2)) > 1 if document.kind == "session" else bool(stems or code or heading)
+        passage = Passage(
+            id=content + repeats[content],
+            document=document.id,
+            line=draft.lines[0].number,
+            heading=draft.heading,
+            date=iso(draft.day),
+            context=draft.context if has_meaning else None,
+            text=text,
+        )
+        fields = {"id": passage.id, "document": document.id, "facets": facets, "day": _ordinals([draft])}
+        if heading_words:
+            words, stems = heading_words + _SEPARATOR + words, heading + _SEPARATOR + stems
+        fields |= {"stems": stems, "words": words}
+        fields |= {"code_stems": code, "code_words": code_words, "headings": heading}
+        passages.append((passage, to_json(fields)))
+
+    name_words, name_stems = zip(*map(analyse, [*names, *tags]), strict=True)
+    fields = {"document": document.id, "facets": facets, "day": _ordinals(drafts)}
+    fields |= {"stems": " ".join([*prose_stems, *heading_stems]), "code_stems": " ".join(code_stems)}
+    fields |= {"persons_stems": " ".join(persons_stems), "name_words": _SEPARATOR.join(name_words)}
+    fields["name_stems"] = " ".join(dict.fromkeys(name_stems))
+    if not document.short_id and document.kind != "action":
+        fields["names"] = [" ".join(words.split()) for words in name_words[: len(names)]]
+    return Extract([(document, to_json(fields))], passages, [])
+
+
+def _facets(file: File, document: Document, tags: list[str]) -> list[str]:
+    nested = {"/".join(parts[: depth + 1]) for parts in (tag.split("/") for tag in tags) for depth in range(len(parts))}
+    values = [("collection", file.collection), ("kind", document.kind), *(("tag", tag) for tag in sorted(nested))]
+    values += [("project", document.project or ""), ("agent", document.agent or "")]
+    values += [("session", document.session_id or "")]
+    return [facet(name, value) for name, value in values if value]
+
+
+def to_json(value: object) -> str:
+    return orjson.dumps(value).decode()
+
+
+def iso(day: date | None) -> str | None:
+    return day.isoformat() if day else None
+
+
+def _ordinals(drafts: Iterable[Draft]) -> list[int]:
+    return sorted({draft.day.toordinal() for draft in drafts if draft.day})
+
+
+def make_id(*parts: object) -> int:
+    data = "\0".join(map(str, parts)).encode(errors="replace")
+    return int.from_bytes(blake2b(data, digest_size=8).digest()) >> 2

@@ -1,0 +1,107 @@
+"""The log of a home-made assistant: JSON Lines of messages, or of events whose pieces of text are joined."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+# Where each thing is looked for, and which values name each speaker, unless the config says otherwise.
+FIELDS = {
+    "role": "role, message.role, type, event",
+    "text": "content, text, data.text, data.content, message.content, data.delta, delta",
+    "time": "ts, timestamp, time, created_at, date, data.ts",
+    "person": "user, human, user_message",
+    "assistant": "assistant, ai, bot, model, assistant_message",
+    "piece": "text_delta",
+}
+
+
+class Exchange(NamedTuple):
+    line: int
+    day: date | None
+    question: str
+    reply: str
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(filter(None, (self.question, self.reply)))
+
+
+def read_chat(text: str, fields: Mapping[str, str]) -> list[Exchange]:
+    """Tool events, and lines that are broken or half written, are skipped."""
+    names = {key: [name.strip() for name in value.split(",")] for key, value in (FIELDS | dict(fields)).items()}
+    speakers = {name.lower(): key for key in ("person", "assistant", "piece") for name in names[key]}
+    found: list[tuple[int, date | None, list[str], list[str]]] = []
+    pieces, day = "", None
+    for number, record in _records(text):
+        roles = (speakers.get(str(value).lower()) for value in _values(record, names["role"]))
+        speaker = next(filter(None, roles), None)
+        words = next(filter(None, map(_text, _values(record, names["text"]))), "")
+        day = next(filter(None, map(_day, _values(record, names["time"]))), day)
+        if not speaker or not words:
+            if found and not speaker and "tool" in " ".join(map(str, _values(record, names["role"]))):
+                found[-1][3].extend(["\n\n"] * bool(found[-1][3]))  # the reply goes on in a new paragraph
+            continue
+        if speaker == "person" or not found:
+            found.append((number, day, [], []))
+            pieces = ""
+        _, _, question, reply = found[-1]
+        if speaker == "person":
+            question.append(words)
+        elif speaker == "piece":
+            reply.append(words)
+            pieces += words
+        elif not pieces.rstrip().endswith(words.strip()):  # a stream often ends with its whole text again
+            reply += ("\n\n", words)
+    return [Exchange(line, day, _joined(question), _joined(reply)) for line, day, question, reply in found]
+
+
+def as_text(exchanges: list[Exchange]) -> str:
+    headings = (" · ".join(filter(None, (str(each.day or ""), f"line {each.line}"))) for each in exchanges)
+    return "\n".join(
+        f"## {heading}\n\nPerson: {each.question}\n\nAssistant: {each.reply}\n"
+        for heading, each in zip(headings, exchanges, strict=True)
+    )
+
+
+def _records(text: str) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(text.split("\n"), 1):
+        with suppress(ValueError, RecursionError):
+            yield number, json.loads(line.strip().removesuffix(","), strict=False)
+
+
+def _values(record: Any, paths: list[str]) -> Iterator[Any]:
+    for path in paths:
+        value = record
+        for key in path.lower().split("."):
+            value = (
+                next((item for name, item in value.items() if name.lower() == key), None)
+                if isinstance(value, dict)
+                else None
+            )
+        if value is not None:
+            yield value
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, list):
+        texts = (block.get("text") if isinstance(block, dict) else block for block in content)
+        return "\n".join(text for text in texts if isinstance(text, str))
+    return content if isinstance(content, str) else ""
+
+
+def _joined(parts: list[str]) -> str:
+    """An emoji may have been sent as two halves."""
+    text = "".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return "\n\n".join(filter(None, (part.strip("\n") for part in text.replace("\r\n", "\n").split("\n\n")))).strip()
+
+
+def _day(value: Any) -> date | None:
+    """The local day of an ISO time, or of seconds or milliseconds since 1970."""
+    with suppress(ValueError, TypeError, OverflowError, OSError):
+        return datetime.fromisoformat(value).astimezone().date()
+    with suppress(ValueError, TypeError, OverflowError, OSError):
+        number = float(value)
+        return date.fromtimestamp(number / 1000 if number > 1e11 else number) if number > 1e8 else None
+    return None
