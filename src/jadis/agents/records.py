@@ -21,6 +21,17 @@ def read_records(path: str) -> Iterator[Record]:
                 yield record
 
 
+def parse_record(line: bytes) -> Record | None:
+    """For a record that is not a line of a plain file."""
+    import orjson
+
+    try:
+        record = orjson.loads(line)
+    except orjson.JSONDecodeError:
+        record = _parse_leniently(line)
+    return record if isinstance(record, dict) else None
+
+
 def _parse_leniently(line: bytes) -> object:
     """For what orjson refuses: half an emoji, a stray byte, a byte-order mark. A half-written line gives None."""
     try:
