@@ -19,7 +19,7 @@ from jadis.notes.scan import scan
 if TYPE_CHECKING:
     from jadis.index.fulltext import TextIndex
 
-VERSION = 3
+VERSION = 4
 CATALOGUE, POINTER = "catalogue.sqlite", "current"
 UNSETTLED = "unsettled"
 """A file that is there from the first of an update's three commits to the last."""

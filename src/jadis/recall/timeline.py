@@ -41,6 +41,8 @@ class SessionInfo(NamedTuple):
     stopped: str
     acted: bool
     changed: list[str]
+    read: list[str]
+    cwd: str
     commands: int
     scripted: bool
     empty: bool
@@ -51,7 +53,7 @@ class SessionInfo(NamedTuple):
         return (self.scripted or self.empty) and not self.actions
 
     def as_dict(self) -> dict[str, Any]:
-        hidden = ("stopped", "acted", "changed", "commands", "empty", "activity")
+        hidden = ("stopped", "acted", "changed", "read", "cwd", "commands", "empty", "activity")
         fields = self._asdict() | {"actions": [action.as_dict() for action in self.actions]}
         return {name: value for name, value in fields.items() if name not in hidden}
 

@@ -27,6 +27,9 @@ class Digest(TypedDict):
     """That, or the last request if it got no answer."""
     acted: bool
     changed: list[str]
+    read: list[str]
+    """The files that it only read."""
+    cwd: str
     commands: int
     scripted: bool
     empty: bool
@@ -34,7 +37,7 @@ class Digest(TypedDict):
 
 def digest(note: SessionNote, spans: list[Span]) -> Digest:
     events = [line for span in spans for line in span.lines if line.startswith(EVENT_STARTS)]
-    changes = (read_event(line) for line in dict.fromkeys(events) if line.startswith("- changed "))
+    changed = _files(events, "- changed ")
     messages = [span for span in spans if span.role in ("person", "assistant")]
     days: dict[str, Day] = {}
     for span in spans:
@@ -55,12 +58,19 @@ def digest(note: SessionNote, spans: list[Span]) -> Digest:
         outcome=outcome,
         stopped=f"unanswered: {unanswered}" if unanswered and not is_slash_command(unanswered) else outcome,
         acted=any(line.startswith("- action ") for line in events),
-        changed=list(dict.fromkeys(event.subject for event in changes if event)),
+        changed=list(changed),
+        read=[path for path in _files(events, "- read ") if path not in changed],
+        cwd=note["cwd"],
         commands=sum(line.startswith(("- ran ", "- failed ")) for line in events),
         scripted=note["scripted"] == "true",
         empty=not any(span.role == "assistant" for span in spans)
         and sum(len(d["request"]) for d in days.values()) < 20,
     )
+
+
+def _files(events: list[str], start: str) -> dict[str, None]:
+    found = (read_event(line) for line in dict.fromkeys(events) if line.startswith(start))
+    return dict.fromkeys(event.subject for event in found if event)
 
 
 def _active(days: dict[str, Day], moment: str) -> Day:
