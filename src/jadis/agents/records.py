@@ -1,9 +1,10 @@
-"""Read JSON Lines logs, which may be huge, half written or of a format that has changed."""
+"""Read JSON Lines logs, which may be huge, compressed, half written or of a format that has changed."""
 
+import io
 import json
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
+from typing import Any, BinaryIO
 
 Record = dict[str, Any]
 
@@ -11,7 +12,7 @@ Record = dict[str, Any]
 def read_records(path: str) -> Iterator[Record]:
     import orjson
 
-    with open(path, "rb", buffering=1 << 18) as lines:
+    with _open(path) as lines:
         for line in lines:
             try:
                 record = orjson.loads(line)
@@ -30,6 +31,14 @@ def parse_record(line: bytes) -> Record | None:
     except orjson.JSONDecodeError:
         record = _parse_leniently(line)
     return record if isinstance(record, dict) else None
+
+
+def _open(path: str) -> BinaryIO:
+    if not path.endswith(".zst"):
+        return open(path, "rb", buffering=1 << 18)
+    import zstandard
+
+    return io.BufferedReader(zstandard.open(path, "rb"), 1 << 18)
 
 
 def _parse_leniently(line: bytes) -> object:

@@ -106,7 +106,7 @@ class NoteWriter:
     def _about(self, session: Session, project: Project, origin: str) -> dict[str, str]:
         about = {"project": project.name, "branch": session.branch, "cwd": session.cwd}
         about |= {"agent": session.agent, "machine": self._machine, "session_id": session.id}
-        optional = {"forked_from": origin, "scripted": "true" * session.scripted}
+        optional = {"forked_from": origin or session.forked_from, "scripted": "true" * session.scripted}
         return about | {name: value for name, value in optional.items() if value}
 
     def _free_path(self, session: Session, first: Turn) -> Path:

@@ -58,6 +58,8 @@ class Session(NamedTuple):
     scripted: bool = False
     is_fragment: bool = False
     """All that is left of the session is a subagent's log."""
+    forked_from: str = ""
+    """For a fork that names its origin and replays none of it."""
 
 
 def make_key(*parts: str) -> str:
