@@ -1,0 +1,56 @@
+"""Codex."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jadis.agents.base import Agent, Glance, HookEvent, Log, Setting
+from jadis.agents.codex import hooks, logs
+from jadis.config import Config
+from jadis.places import Places
+
+if TYPE_CHECKING:
+    from jadis.sessions.model import Session
+
+
+class Codex(Agent):
+    name = logs.AGENT
+    title = "Codex"
+    skill_prefix = "$"
+
+    def folder(self, places: Places) -> Path:
+        return places.folder("CODEX_HOME", ".codex")
+
+    def logs_in(self, folder: Path) -> Iterable[Log]:
+        return logs.find(folder)
+
+    def oldest_first(self, found: list[Log], /) -> list[Log]:
+        return sorted(found, key=logs.age)
+
+    def glance(self, log: Log) -> Glance | None:
+        return logs.glance(log.path)
+
+    def read(self, log: Log, config: Config) -> "list[Session]":
+        from jadis.agents.codex.reader import read_log
+
+        return read_log(log.path, config)
+
+    def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
+        return hooks.event(payload)
+
+    def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
+        return hooks.settings(self.folder(places), command)
+
+    def skills_folder(self, places: Places) -> Path:
+        return places.home / ".agents" / "skills"
+
+    def rival_skills(self, places: Places, name: str) -> list[Path]:
+        return [self.folder(places) / "skills" / name]
+
+    def obstacles(self, places: Places) -> list[str]:
+        from jadis.agents.codex.approval import obstacles
+
+        return obstacles(self.folder(places))
+
+
+agent = Codex()
