@@ -1,0 +1,55 @@
+"""Gemini CLI."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jadis.agents.base import Agent, Glance, HookEvent, Log, Setting
+from jadis.agents.gemini import hooks, logs
+from jadis.config import Config
+from jadis.places import Places
+
+if TYPE_CHECKING:
+    from jadis.sessions.model import Session
+
+
+class Gemini(Agent):
+    name = logs.AGENT
+    title = "Gemini CLI"
+
+    def folder(self, places: Places) -> Path:
+        return places.folder("GEMINI_CLI_HOME", "~") / ".gemini"  # the variable stands for the home itself
+
+    def logs_in(self, folder: Path) -> Iterable[Log]:
+        return logs.find(folder)
+
+    def oldest_first(self, found: list[Log], /) -> list[Log]:
+        return sorted(found, key=lambda log: Path(log.path).name)
+
+    def glance(self, log: Log) -> Glance | None:
+        return logs.glance(Path(log.path))
+
+    def read(self, log: Log, config: Config) -> "list[Session]":
+        from jadis.agents.gemini.reader import read_log
+
+        return read_log(Path(log.path), config)
+
+    def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
+        return hooks.event(payload)
+
+    def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
+        return hooks.settings(self.folder(places), command, skill)
+
+    def skills_folder(self, places: Places) -> Path:
+        return self.folder(places).with_name(".agents") / "skills"
+
+    def rival_skills(self, places: Places, name: str) -> list[Path]:
+        return [self.folder(places) / "skills" / name, self.folder(places) / "commands" / f"{name}.toml"]
+
+    def obstacles(self, places: Places) -> list[str]:
+        from jadis.agents.gemini.obstacles import obstacles
+
+        return obstacles(self.folder(places))
+
+
+agent = Gemini()
