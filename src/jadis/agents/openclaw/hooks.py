@@ -24,7 +24,8 @@ def event(payload: Mapping[str, Any], folder: Path) -> HookEvent | None:
     # A chore would use up the brief, and other people read what is answered in a group.
     if moment == "prompt" and (trigger in ("heartbeat", "memory") or key & {"group", "channel"}):
         return None
-    session_id, log = logs.current(folder / "agents" / (text_at(payload, "agent_id") or "main"), session)
+    agent = folder / "agents" / (text_at(payload, "agent_id") or "main")
+    session_id, log = logs.current(agent, session, whole=moment == "pause")
     arguments, result = table_at(payload, "tool_input"), table_at(payload, "tool_response")
     call = tools.finished(tools.name_of(text_at(payload, "tool_name"), arguments), arguments, result)
     return HookEvent(

@@ -63,13 +63,14 @@ def in_database(path: str) -> Log | None:
     return None
 
 
-def current(agent: Path, session: str) -> tuple[str, str]:
-    """The id and the log of the conversation that a session is now in."""
+def current(agent: Path, session: str, *, whole: bool) -> tuple[str, str]:
+    """The id of the conversation that a session is now in, and the log of that one alone or of the whole session."""
     database, file = agent / "agent" / _DATABASE, agent / "sessions" / f"{session}.jsonl"
     with suppress(sqlite3.Error), store.opened(database) as found:
         if found.has_transcripts:
             first, reset = found.last_reset(session)
-            return conversation_id(session, parse_record(reset)), f"{database}#{session}" + f"#{first}" * bool(first)
+            log = f"{database}#{session}" if whole else f"{database}#{session}#{first}"
+            return conversation_id(session, parse_record(reset)), log
     return session, str(file)  # in the days of files, a reset took a new id
 
 

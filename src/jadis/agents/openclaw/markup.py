@@ -2,6 +2,8 @@
 
 import re
 
+from jadis.sessions.recalled import without_recalled
+
 GREETING = "A new session was started via /new or /reset"
 # Housekeeping that OpenClaw asks for by itself, many times a day.
 _CHORES = (
@@ -22,7 +24,7 @@ _WAKE_UPS = re.compile(
 _CHANNELS = "WebChat|WhatsApp|Telegram|Signal|Slack|Discord|Google Chat|iMessage|Teams|Matrix|Zalo|BlueBubbles"
 _HEADING = r"[^\n]{1,100}(?:\(untrusted[^\n)]{0,40}\):|⟦openclaw:ctx⟧)\n"
 _PREFIXES = re.compile(
-    rf"""(?:\s*(?:
+    rf"""(?:\s*+(?:
         \[(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|(?:{_CHANNELS.replace(" ", "[ ]")})[^\]\n]{{0,200}})
             [ ]\d{{4}}-\d\d-\d\d[ T]\d\d:\d\d[^\]\n]{{0,40}}\]
         | {_HEADING}(?:```json\n(?s:.*?)\n```|(?:.+\n)*)
@@ -49,7 +51,7 @@ _ALL_IS_WELL = re.compile(r"\A\W*(?:NO_REPLY|HEARTBEAT_OK)|(?:NO_REPLY|HEARTBEAT
 
 def unwrapped(text: str) -> str:
     """A prompt without the time, the sender's details and the notices that come with it."""
-    text = _PREFIXES.sub("", _INTERNAL.sub("", text), count=1)
+    text = _PREFIXES.sub("", _INTERNAL.sub("", without_recalled(text)), count=1)
     return _SUFFIX.split(text, maxsplit=1)[0].strip()
 
 

@@ -19,7 +19,7 @@ function tell(name, context, more) {
     const [program, ...options] = COMMAND;
     const child = spawn(program, [...options, "hook", "openclaw"], {
       stdio: ["pipe", "pipe", "ignore"],
-      timeout: PATIENCE,
+      signal: AbortSignal.timeout(PATIENCE),
       killSignal: "SIGKILL",
       windowsHide: true,
     });
