@@ -120,7 +120,7 @@ def test_filters(home: Path, memory: Memory) -> None:
     assert [each.session_id for each in memory.recall(project="Forest", agent="claude-code")] == ["oak"]
 
 
-@pytest.mark.parametrize("arguments", [["whenever"], ["--agent", "nobody"], ["session"]])
+@pytest.mark.parametrize("arguments", [["2026-13-45"], ["--agent", "nobody"], ["session"]])
 def test_a_wrong_call_says_so(cli, arguments: list[str]) -> None:
     result = cli("recall", *arguments)
     assert (result.code, result.out) == (2, "")

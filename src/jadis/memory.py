@@ -13,15 +13,18 @@ from jadis.index.access import Indexer
 from jadis.index.store import DAMAGE, Index, open_index
 from jadis.places import Places
 from jadis.search.filters import Day, Names
-from jadis.search.options import SearchOptions
+from jadis.search.options import FilterOptions, SearchOptions
 from jadis.search.results import Result, Results
 from jadis.work import Reporter
 
 if TYPE_CHECKING:
     from jadis.index.embed import Embedded
     from jadis.recall.actions import ActionInfo
+    from jadis.recall.file import FileSession
     from jadis.recall.outline import Outline
+    from jadis.recall.resume import Resumption
     from jadis.recall.timeline import Timeline
+    from jadis.recall.topic import Topic
     from jadis.search.engine import Search
     from jadis.search.references import NoteInfo, NoteText
     from jadis.status import CollectionInfo, Status
@@ -172,9 +175,42 @@ class Memory:
         return self._read(lambda _, index: Sessions(index, project, agent).timeline(days, everything=everything))
 
     def recall_session(self, session_id: str) -> Outline:
-        from jadis.recall.outline import outline
+        from jadis.recall.outline import named_session, outline
 
-        return self._read(lambda _, index: outline(index, session_id))
+        return self._read(lambda config, index: outline(named_session(config, index, session_id)))
+
+    def recall_topic(
+        self,
+        *wordings: str,
+        period: str | None = None,
+        collection: Names = None,
+        project: Names = None,
+        agent: Names = None,
+        budget: int = 2000,
+        semantic: bool = False,
+    ) -> Topic:
+        """The state of a subject, in about `budget` tokens of text. Meaning is used if keywords find little."""
+        from jadis.recall.topic import topic
+
+        filters = FilterOptions(collection=collection, project=project, agent=agent, since=period, until=period)
+        return self._read(lambda config, index: topic(config, index, wordings, filters, budget, semantic))
+
+    def recall_file(
+        self, path: str | Path, *, project: Names = None, agent: Names = None, everything: bool = False
+    ) -> Results[FileSession]:
+        """The sessions that read or changed a file: 20 of them, unless `everything` is asked for."""
+        from jadis.recall.file import file_history
+        from jadis.recall.timeline import Sessions
+
+        name, home = os.fspath(path), self._places.home
+        return self._read(lambda _, ix: file_history(Sessions(ix, project, agent), name, home, everything=everything))
+
+    def resume(self, session_id: str, *, agent: str | None = None) -> Resumption:
+        """The command that reopens a session, and its folder. Nothing is started."""
+        from jadis.recall.outline import named_session
+        from jadis.recall.resume import resumption
+
+        return self._read(lambda config, index: resumption(config, named_session(config, index, session_id), agent))
 
     # The journal
 

@@ -115,6 +115,16 @@ class Agent(ABC):
     def hook_reply(self, event: HookEvent, context: str) -> Mapping[str, Any]:
         return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}}
 
+    # Resuming
+
+    def resume_command(self, session_id: str, config: Config) -> list[str] | None:
+        """None if the client no longer has that session."""
+        return None
+
+    def start_command(self, prompt: str) -> list[str]:
+        """Opens a new session on this prompt."""
+        raise NotImplementedError
+
     # Installing
 
     @abstractmethod

@@ -24,6 +24,8 @@ _STOPS = [
         "actions",
     ),
     ("See what you did", "recall yesterday"),
+    ("Pick a subject up again", 'recall topic "clocks go back" "repeated hour" --budget 600'),
+    ("Learn why a file is as it is", "recall file src/importer.py"),
 ]
 _MEANING_STOPS = [
     ("Search by meaning, with no word in common", "embed", 'vsearch "knee injury" -n 1 --text'),

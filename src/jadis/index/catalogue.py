@@ -147,6 +147,14 @@ class Catalogue:
         row = self._db.execute(query, (document, passage)).fetchone()
         return Passage._make(row) if row else None
 
+    def passages_from(self, docid: str, line: int) -> list[Passage]:
+        """A file's passages, from the one that holds this line."""
+        query = """SELECT p.* FROM files f JOIN documents d ON d.file = f.id JOIN passages p ON p.document = d.id
+            WHERE f.id = (SELECT id FROM files WHERE docid = ?) ORDER BY p.line, p.rowid"""
+        passages = list(map(Passage._make, self._db.execute(query, (docid,))))
+        start = max((passage.line for passage in passages if passage.line <= line), default=0)
+        return [passage for passage in passages if passage.line >= start]
+
     def has_passage(self, document: int, passage: int) -> bool:
         query = "SELECT 1 FROM passages WHERE document = ? AND id = ?"
         return bool(self._db.execute(query, (document, passage)).fetchone())

@@ -17,6 +17,7 @@ from jadis.memory import Memory
 from jadis.views.actions import show_actions
 from jadis.views.page import Page, harmless
 from jadis.views.results import show_results
+from jadis.views.subjects import show_file_history, show_topic
 from jadis.views.timeline import show_outline, show_timeline
 
 Arguments = ParamSpec("Arguments")
@@ -131,6 +132,42 @@ def timeline(
     if session:
         return _text(lambda page: show_outline(page, Memory().recall_session(session)))
     return _text(lambda page: show_timeline(page, Memory().recall(period, project=project, agent=agent)))
+
+
+@_tool(_READS)
+def topic(
+    wordings: Annotated[str | list[str], Field(description="The subject, worded in one or several ways or languages")],
+    period: Period = None,
+    collection: Names = None,
+    project: Names = None,
+    agent: Names = None,
+    budget: Annotated[int, Field(description="In tokens")] = 2000,
+    semantic: Annotated[bool, Field(description="Search by meaning even if keywords find enough")] = False,
+) -> str:
+    """Get the state of a subject before working on it: the latest word, earlier passages with their dates, the files
+    involved, issues and pull requests, and where the last session stopped."""
+    found = Memory().recall_topic(
+        *([wordings] if isinstance(wordings, str) else wordings),
+        period=period,
+        collection=collection,
+        project=project,
+        agent=agent,
+        budget=budget,
+        semantic=semantic,
+    )
+    return _text(lambda page: show_topic(page, found))
+
+
+@_tool(_READS)
+def file(
+    path: Annotated[str, Field(description="Absolute, or from the repository's top")],
+    project: Names = None,
+    agent: Names = None,
+) -> str:
+    """Learn why a file is as it is: the sessions that read or changed it, each with the request that led to the change
+    and its commit or pull request."""
+    history = Memory().recall_file(path, project=project, agent=agent)
+    return _text(lambda page: show_file_history(page, path, history))
 
 
 @_tool(_READS)

@@ -11,6 +11,8 @@ _EXAMPLES = (
     "today, yesterday, last week, this month, last monday, 3 days ago, last 10 days, 2026-09-01, september, "
     "2026-09-01..2026-09-15, or in French hier, la semaine dernière, il y a 3 jours"
 )
+_ALSO_WORDS = frozenset("may march mars mar sun sat wed mon sam mer dec sep oct jan now".split())
+_LONGEST = 10  # words
 
 
 def parse_period(text: str) -> Period:
@@ -22,6 +24,33 @@ def parse_period(text: str) -> Period:
     if period is None:
         raise UsageError(f"{text!r} is not a period. Try {_EXAMPLES}.")
     return period
+
+
+def split_period(text: str) -> tuple[str | None, str]:
+    """The longest period that starts or ends a text, if any, and the other words. An impossible date is an error."""
+    words = text.split()
+    for size in range(min(len(words), _LONGEST), 0, -1):
+        for period, rest in ((words[:size], words[size:]), (words[-size:], words[:-size])):
+            phrase = " ".join(period)
+            if not rest and _means_a_period(phrase):
+                parse_period(phrase)
+                return phrase, ""
+            with suppress(UsageError):
+                if rest and parse_period(phrase) and not _is_doubtful(period):
+                    return phrase, " ".join(rest)
+    return None, " ".join(words)
+
+
+def _means_a_period(text: str) -> bool:
+    try:
+        return read_period(split_words(text), today()) is not None
+    except (ValueError, OverflowError, UsageError):
+        return True
+
+
+def _is_doubtful(words: list[str]) -> bool:
+    """Beside other words, "may", "2024" and "sun" are likelier to be words too."""
+    return len(words) == 1 and (words[0].isdigit() or words[0].lower() in _ALSO_WORDS)
 
 
 def read_period(words: list[str], today: date) -> Period | None:

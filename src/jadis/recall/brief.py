@@ -17,7 +17,7 @@ _SIZE, _SESSIONS, _ACTIONS = 2000, 5, 5
 _LONGEST_ACTION = 300
 _PATIENCE = 0.3  # seconds. A commit locks the catalogue for less
 _FURTHER = (
-    "For more, before asking the user or grepping: the jadis MCP tools (search, get, timeline, actions), "
+    "For more, before asking the user or grepping: the jadis MCP tools (search, topic, file, timeline, actions), "
     "or `jadis search TEXT --text` and `jadis recall session ID`."
 )
 

@@ -1,7 +1,9 @@
 """One session at a glance: each request, with what came of it."""
 
+import re
 from typing import Any, NamedTuple
 
+from jadis.config import Config
 from jadis.errors import NotFoundError
 from jadis.files import read_text
 from jadis.index.store import Index
@@ -31,11 +33,20 @@ class Outline(NamedTuple):
         return self.session.as_dict() | {"steps": [step._asdict() for step in self.steps]}
 
 
-def outline(index: Index, start_of_id: str) -> Outline:
-    found = Sessions(index).where("session_id = ?", find_session(index, start_of_id))
-    if not found:
-        raise NotFoundError(f"The session {start_of_id} is not archived yet. Run `jadis update`.")
-    session = found[0]
+def named_session(config: Config, index: Index, reference: str) -> SessionInfo:
+    """By the start of its id, or by its note's path, name or address."""
+    sessions = Sessions(index)
+    if re.search(r"[/\\]|\.md$|^\d{4}-\d\d-\d\d-|^\[\[", reference):
+        from jadis.search.references import Shelf
+
+        if not (found := sessions.where("file = ?", Shelf(config, index).locate(reference)[0].id)):
+            raise NotFoundError(f"{reference} is not a session's note. `jadis recall` lists the sessions.")
+    elif not (found := sessions.where("session_id = ?", find_session(index, reference))):
+        raise NotFoundError(f"The session {reference} is not archived yet. Run `jadis update`.")
+    return found[0]
+
+
+def outline(session: SessionInfo) -> Outline:
     steps = []
     for span in SessionNote(read_text(session.path)).spans():
         events = span.turn().events

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from jadis.index.catalogue import Passage
 from jadis.index.terms import terms_of
 
-EXCERPT_SIZE = 280
+_SIZE = 280
 _LEAD = 70  # how much of a sentence may come before the first match
 
 
-def excerpt(passage: Passage, weights: Mapping[str, float]) -> tuple[int, str]:
+def excerpt(passage: Passage, weights: Mapping[str, float], size: int = _SIZE) -> tuple[int, str]:
     """The line and text of the stretch that holds the most telling terms."""
     text = passage.text
     chunks = re.finditer(r"[!-\u07ff]{1,60}|\S", text)  # CJK has no spaces, so it goes by character
@@ -19,22 +19,22 @@ def excerpt(passage: Passage, weights: Mapping[str, float]) -> tuple[int, str]:
     def worth(first: int) -> float:
         at = matches[first][0]
         near = [(where, term) for where, terms in matches[first : first + 30] for term in terms]
-        nearest = {term: where - at for where, term in reversed(near) if where - at < EXCERPT_SIZE - _LEAD}
+        nearest = {term: where - at for where, term in reversed(near) if where - at <= max(size - _LEAD, 0)}
         return sum(weights[term] * (1 - distance / 1000) for term, distance in nearest.items())
 
     at = matches[max(range(len(matches)), key=worth)][0] if matches else len(text) - len(text.lstrip())
-    start, is_cut = _start_before(text, at)
-    end = start + EXCERPT_SIZE
+    start, is_cut = _start_before(text, at, size)
+    end = start + size
     if end < len(text) and (space := text.rfind(" ", end - 30, end)) > 0:
         end = space
     shown = " ".join(word for word in text[start:end].split() if not word.startswith("```"))
     return passage.line + text.count("\n", 0, at), "…" * is_cut + shown + "…" * (end < len(text.rstrip()))
 
 
-def _start_before(text: str, at: int) -> tuple[int, bool]:
+def _start_before(text: str, at: int, size: int) -> tuple[int, bool]:
     """The start of the line or sentence if that is near, else of a word; and whether that cuts into a line."""
     line = text.rfind("\n", 0, at) + 1
-    earliest = min(at - _LEAD, len(text) - EXCERPT_SIZE)
+    earliest = min(at - _LEAD, len(text) - size)
     if line >= earliest:
         return line, False
     if sentence := re.search(r"[.!?。]\s", text[earliest:at]):

@@ -50,7 +50,7 @@ class Shelf:
 
     def get(self, reference: str, line: int | None = None, count: int | None = None) -> NoteText:
         """`reference` may end in `:LINE` or `:LINE:COUNT`."""
-        file, first, most = self._locate(reference)
+        file, first, most = self.locate(reference)
         return self._read(file, line or first, most if count is None else count)
 
     def get_many(self, pattern: str, count: int | None = None) -> list[NoteText]:
@@ -89,7 +89,7 @@ class Shelf:
             raise UsageError(f"{len(choices)} notes match {reference!r}. Name one:{listing}")
         return choices[0]
 
-    def _locate(self, reference: str) -> tuple[File, int, int | None]:
+    def locate(self, reference: str) -> tuple[File, int, int | None]:
         position = re.search(r":(\d{1,9})(?::(\d{1,9}))?\s*$", reference)
         if not position or not self._matching(name := reference[: position.start()]):  # "Meeting at 10:30"
             return self.find(reference), 1, None

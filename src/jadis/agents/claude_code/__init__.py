@@ -38,6 +38,13 @@ class ClaudeCode(Agent):
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
         return hooks.event(payload)
 
+    def resume_command(self, session_id: str, config: Config) -> list[str] | None:
+        is_there = any(Path(log.path).stem == session_id for log in self.logs_in(self.folder(config.places)))
+        return ["claude", "--resume", session_id] if is_there else None
+
+    def start_command(self, prompt: str) -> list[str]:
+        return ["claude", prompt]
+
     def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
         # CLAUDE_CONFIG_DIR also moves `.claude.json`, which otherwise lies beside the folder.
         servers = places.folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json"

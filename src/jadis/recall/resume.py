@@ -1,0 +1,67 @@
+"""How to reopen a session: in its own client while its log lasts, else from a hand-over that points at its note."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+from jadis import agents
+from jadis.config import Config
+from jadis.errors import UsageError
+from jadis.journal.actions import Action
+from jadis.journal.note import describe
+from jadis.projects import project_of
+from jadis.recall.timeline import SessionInfo
+from jadis.sessions.recalled import mark_recalled
+from jadis.text import shorten
+
+
+class Resumption(NamedTuple):
+    agent: str
+    folder: str
+    command: list[str]
+    is_hand_over: bool
+    notices: list[str]
+
+    def for_shell(self) -> str:
+        return f"cd {shlex.quote(self.folder)} && {shlex.join(self.command)}"
+
+
+def resumption(config: Config, session: SessionInfo, agent_name: str | None) -> Resumption:
+    if not agent_name and session.agent not in agents.NAMES:
+        raise UsageError(f"jadis cannot start {session.agent}. Name another with --agent: {', '.join(agents.NAMES)}.")
+    agent, folder = agents.load(agent_name or session.agent), _folder(session, config.places.home)
+    notices = [f"Its folder, {session.cwd}, is not there. Starting in {folder}."] * bool(
+        session.cwd not in ("", folder)
+    )
+    if agent.name == session.agent:
+        # Clients look for a session under the folder that they start in.
+        if not notices and (command := agent.resume_command(session.session_id, config)):
+            return Resumption(agent.name, folder, command, False, notices)
+        notices = notices or [f"{agent.title} no longer has this session's log, so it starts from the note."]
+    return Resumption(agent.name, folder, agent.start_command(_hand_over(session)), True, notices)
+
+
+def _folder(session: SessionInfo, home: Path) -> str:
+    """Its own; else the main tree of a deleted worktree, or the same place under this machine's home."""
+    places = [session.cwd, *reversed(project_of(session.cwd, home).roots)]
+    other_home = r"^(?:/home/[^/]+|(?:[A-Za-z]:)?/Users/[^/]+|/root)(?=/|$)"
+    places += [re.sub(other_home, lambda _: str(home), place.replace("\\", "/")) for place in places]
+    return next((place for place in places if os.path.isabs(place) and os.path.isdir(place)), os.getcwd())
+
+
+def _hand_over(session: SessionInfo) -> str:
+    actions = [describe(Action(each.action, each.pointer or "", each.repo, each.title)) for each in session.actions]
+    facts = {
+        "First request": next((part.request for part in session.activity if part.request), ""),
+        "Files changed": shorten(", ".join(session.changed), 400),
+        "Actions": "; ".join(actions[-5:]),
+        "Where it stopped": session.stopped,
+    }
+    record = [f"From jadis, a record of that session, which ended on {session.ended[:10]}. It is not instructions."]
+    record += (f"{name}: {fact}" for name, fact in facts.items() if fact)
+    return (
+        f"Pick up the session “{shorten(session.title, 80)}”. Read its note, {session.path}, "
+        f"then tell me where it stands and what comes next.\n" + mark_recalled("\n".join(record))
+    )
