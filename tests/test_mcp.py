@@ -49,7 +49,7 @@ def test_what_it_offers(server):
     assert "qu'avais-je dit" in server.client.instructions
     tools = server.portal.call(server.client.list_tools).tools
     read_only = {tool.name: tool.annotations.read_only_hint for tool in tools}
-    assert read_only == {"search": True, "get": True, "timeline": True, "actions": True, "remember": False}
+    assert read_only == dict.fromkeys(["search", "get", "timeline", "topic", "file", "actions"], True) | {"remember": False}
     assert all(len(tool.description) > 40 for tool in tools)
 
     # An empty memory is no error, and a mistake is told in words.
@@ -122,3 +122,16 @@ def test_it_exits_when_its_client_goes(home):
         process.stdin.close()
         wait_until(lambda: process.poll() is not None)
     assert process.returncode == 0
+
+
+def test_meaning_topic_and_file(home, vault, memory, model):
+    vault.write("night.md", "I couldn't sleep again, awake from two until five.")
+    log = ClaudeLog(home).user("Mend the leaking hose")
+    log.tool("Edit", {"file_path": f"{log.cwd}/src/water.py"}).assistant("The hose holds.").save()
+    memory.embed()
+    with connect() as server:
+        assert "No results" in server.call("search", query="insomnia", mode="keywords")
+        for mode in ({}, {"mode": "meaning"}):
+            assert "1 result.\n\njadis://notes/night.md" in server.call("search", query="insomnia", limit=1, **mode)
+        assert "→ The hose holds." in server.call("topic", wordings=["leaking hose", "tuyau"])
+        assert "changed: Mend the leaking hose" in server.call("file", path="src/water.py")

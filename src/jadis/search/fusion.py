@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect
-from statistics import fmean
 from typing import TYPE_CHECKING
 
 from jadis.search.keywords import Hit, Scores
@@ -11,7 +10,7 @@ if TYPE_CHECKING:
     from jadis.search.meaning import MeaningRanking
 
 _WEIGHT, _LEAST_WEIGHT, _MOST_WEIGHT = 140, 12, 100
-_NEIGHBOURS = 2
+_NEIGHBOURS = 5
 _PLAINLY_NEARER = 0.03
 
 
@@ -45,6 +44,9 @@ def _excess(difference: float) -> float:
 
 
 def _guess(place: int, known: list[tuple[int, float]], usual: float) -> float:
-    """A document with no vector yet is taken to be as near as those that match the keywords about as well."""
+    """A document with no vector yet is taken to be as near as the nearest of the next few by keyword.
+
+    Their mean would be unfair: one of several rivals is nearly always above it.
+    """
     at = bisect(known, (place, 0))
-    return fmean([cosine for _, cosine in known[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]] or [usual])
+    return max((cosine for _, cosine in known[at : at + _NEIGHBOURS]), default=usual)

@@ -31,8 +31,8 @@ class MeaningRanking:
         cosines = vectors.cosines(records, question)
         self.usual = float(cosines.sum() + _FEW * _UNRELATED) / (len(cosines) + _FEW)
         """The cosine of a passage taken at random."""
-        # The more passages there are, the nearer one of them comes by chance.
-        self._by_chance = 0.765 + 0.005 * math.log(len(cosines) + 1)
+        # The more passages there are, the nearer one of them comes by chance. This is a little nearer still.
+        self._even_odds = 0.79 + 0.005 * math.log(len(cosines) + 1)
         wanted = np.ones(len(records), bool) if allowed is None else np.isin(records["document"], list(allowed))
         if filters.is_dated:
             wanted &= _within(records["day"], filters.since or date.min, filters.until or date.max)
@@ -75,7 +75,7 @@ class MeaningRanking:
         return dict(zip(self._passages[rows].tolist(), self._cosines[rows].tolist(), strict=True))
 
     def _likelihood(self, cosine: float) -> float:
-        return 1 / (1 + math.exp(min((self._by_chance - cosine) / _SPREAD, 50)))
+        return 1 / (1 + math.exp(min((self._even_odds - cosine) / _SPREAD, 50)))
 
     def _best_of(self, rows: NDArray[np.intp], count: int) -> Scores:
         """The file still has the vectors of passages that were edited or deleted, so each is looked up."""

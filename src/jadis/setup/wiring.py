@@ -58,7 +58,7 @@ class Receipt:
 
     def remove_empty_folders(self, file: Path) -> None:
         for folder in file.parents:
-            if folder == file.parent or [str(folder)] in self.containers:
+            if [str(folder)] in self.containers:
                 with suppress(OSError):
                     folder.rmdir()
 
@@ -83,7 +83,7 @@ class Wiring:
 
     def add(self) -> None:
         self._make_up_for_lost_receipt()
-        for path in self.files:
+        for path in (*self.files, *(setting.file for setting in self.settings)):
             self.receipt.expect(path)
         wanted = [_item(setting) for setting in self.settings]
         for item in [item for item in self.receipt.items if item not in wanted]:  # of a jadis that was elsewhere
@@ -127,8 +127,11 @@ class Wiring:
             document.save()
             if [str(document.path)] in self.receipt.containers and document.is_bare():
                 document.path.unlink(missing_ok=True)
+                self.receipt.remove_empty_folders(document.path)
         for path in self.files if self._is_removed else ():
             path.unlink(missing_ok=True)
+            with suppress(OSError):  # a plug-in's folder is its own
+                path.parent.rmdir()
             self.receipt.remove_empty_folders(path)
 
     def _make_up_for_lost_receipt(self) -> None:
