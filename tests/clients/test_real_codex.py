@@ -60,8 +60,9 @@ def test_it_is_briefed_archived_and_finds_another_clients_issue(real_client, hom
     assert not any("- failed" in path.read_text() for path in session_paths(home))
 
     # A deploy's key holds its call's id, so it would be there twice if the hook and the log disagreed.
-    deploy = "vercel() { echo Production: https://demo-ada.vercel.app; }; vercel --prod"
-    filing = [{"shell": "gh issue create --title Flaky --body Twice"}, {"shell": deploy}, {"say": "Filed."}]
+    (home / "vercel").write_text("#!/bin/sh\necho Production: https://demo-ada.vercel.app\n")
+    (home / "vercel").chmod(0o755)
+    filing = [{"shell": "gh issue create --title Flaky --body Twice"}, {"shell": "~/vercel --prod"}, {"say": "Filed."}]
     codex.run("main", "wait", script={"Fix the flaky": filing})
     pointers = [line["pointer"] for line in json.loads(codex.jadis("actions", "--json"))]
     assert (pointers.count(FILED), pointers.count("https://demo-ada.vercel.app")) == (1, 1)
