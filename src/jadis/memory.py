@@ -18,6 +18,7 @@ from jadis.search.results import Result, Results
 from jadis.work import Reporter
 
 if TYPE_CHECKING:
+    from jadis.graph import GraphPage
     from jadis.index.embed import Embedded
     from jadis.recall.actions import ActionInfo
     from jadis.recall.file import FileSession
@@ -211,6 +212,15 @@ class Memory:
         from jadis.recall.resume import resumption
 
         return self._read(lambda config, index: resumption(config, named_session(config, index, session_id), agent))
+
+    def graph(
+        self, period: str | None = None, *, project: Names = None, agent: Names = None, everything: bool = False
+    ) -> GraphPage:
+        """The HTML of a page that draws a period's sessions, files and actions: by default the last 30 days."""
+        from jadis.graph import graph_page
+
+        timeline = self.recall(period or "last 30 days", project=project, agent=agent, everything=everything)
+        return graph_page(timeline, self._config())
 
     # The journal
 

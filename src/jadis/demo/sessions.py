@@ -1,15 +1,20 @@
 """The demo's sessions, written as Claude Code writes its logs."""
 
 import json
+import re
 import uuid
+from collections.abc import Iterator
 from datetime import timedelta
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
+from jadis.demo.history import HISTORY
 from jadis.periods import now
 
 # How many days ago, at what hour, in which folder, its title, and its steps.
-_SESSIONS: list[tuple[int, int, str, str, list[tuple[str, ...]]]] = [
+_Session = tuple[int, int, str, str, list[tuple[str, ...]]]
+_SESSIONS: list[_Session] = [
     (8, 10, "code/tides", "Import the harbour's tide tables", [
         ("user", "Import the harbour CSV files. Use SQLite, not Postgres: it has to run on the boat with no server."),
         ("Read", "docs/harbour-format.md"),
@@ -62,7 +67,7 @@ _SESSIONS: list[tuple[int, int, str, str, list[tuple[str, ...]]]] = [
 def write_sessions(home: Path) -> None:
     folder = home / ".claude" / "projects" / "demo"
     folder.mkdir(parents=True)
-    for days_ago, hour, place, title, steps in _SESSIONS:
+    for days_ago, hour, place, title, steps in (*_SESSIONS, *_history(home / "vault")):
         session = str(uuid.uuid5(uuid.NAMESPACE_URL, title))
         start = (now() - timedelta(days=days_ago)).replace(hour=hour, minute=5, second=0)
         messages = (
@@ -81,6 +86,20 @@ def write_sessions(home: Path) -> None:
         ]
         records.append({"type": "ai-title", "aiTitle": title})
         (folder / f"{session}.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+
+
+def _history(vault: Path) -> Iterator[_Session]:
+    for block in re.split(r"\n+(?=\d)", HISTORY.strip()):
+        head, *lines = map(str.strip, block.splitlines())
+        days_ago, hour, place, title = head.split(maxsplit=3)
+        roles = cycle(("user", "assistant"))
+        steps: list[tuple[str, ...]] = []
+        for line in lines:
+            if tool := {"<": "Read", ">": "Edit"}.get(line[0]):
+                steps += ((tool, path.replace("~", f"{vault}/")) for path in line.split()[1:])
+            else:
+                steps.append(("Bash", *line[2:].split(" => ")) if line[0] == "$" else (next(roles), line))
+        yield int(days_ago), int(hour), place, title, steps
 
 
 def _messages(step: tuple[str, ...], call: str, folder: Path) -> list[tuple[str, dict[str, Any]]]:

@@ -1,0 +1,220 @@
+"""The rest of the demo's three weeks, which fill its graph.
+
+A session is a line of `days ago, hour, folder, title`, then what was said, in turns, and what was done:
+`<` files read, `>` files changed, and `$` a command with its output. `~` starts a path in the vault.
+"""
+
+HISTORY = """
+21 09 code/tides Sketch the tide app
+  What is the smallest thing that tells me when I can walk out to the island?
+  < ~research/Tidal-harmonics.md
+  > README.md pyproject.toml CLAUDE.md docs/design.md
+  A table of high and low water for each harbour, and one page that reads it.
+20 14 code/tides Predict from harmonics
+  Compute the height at any minute from the harmonic constants.
+  < CLAUDE.md docs/design.md ~research/Tidal-harmonics.md
+  > src/predict.py src/harmonics.py tests/test_predict.py
+  Eight constituents put us within 12 cm of the published heights.
+  Try all thirty-seven.
+  Now within 3 cm.
+  Is that still quick enough for a whole year?
+  A year takes 40 ms.
+18 10 code/tides Draw the tide curve
+  Draw today's curve, with a dot for now.
+  < CLAUDE.md src/predict.py
+  > src/chart.py src/web.py tests/test_chart.py
+  $ gh pr create --title 'Draw the tide curve' --fill => https://github.com/example/tides/pull/3
+  The curve is an SVG, with the night shaded.
+16 21 code/tides Coefficients de marée
+  Affiche le coefficient à côté de chaque pleine mer.
+  < CLAUDE.md src/harmonics.py
+  > src/predict.py src/chart.py
+  Il est calculé pour Brest, de 20 à 120.
+14 11 code/tides Run the tests on push
+  Run the tests on every push.
+  < CLAUDE.md pyproject.toml
+  > .github/workflows/ci.yml Makefile
+  They run on two versions of Python.
+11 15 code/tides Work without a signal
+  The page must open at sea, with no signal.
+  < CLAUDE.md docs/design.md
+  > src/web.py src/offline.js tests/test_web.py docs/offline.md
+  A service worker keeps the next thirty days.
+  And when those run out?
+  A banner gives the date of the last refresh.
+  Good. Open the pull request.
+  $ gh pr create --title 'Keep thirty days offline' --fill => https://github.com/example/tides/pull/5
+  It is open.
+7 17 code/tides Pick the nearest harbour
+  Choose the harbour from the phone's position.
+  < CLAUDE.md src/store.py
+  > src/harbours.py src/web.py tests/test_harbours.py
+  It picks the nearest along the coast, not across the bay.
+4 10 code/tides Release 0.3
+  Write the changelog and release.
+  < CLAUDE.md ~skills/release/SKILL.md
+  > CHANGELOG.md README.md pyproject.toml
+  $ gh release create v0.3.0 --title 'tides 0.3' => https://github.com/example/tides/releases/tag/v0.3.0
+  Version 0.3 is out.
+2 14 code/tides Safe crossing times
+  Show when the causeway is dry, with half an hour to spare.
+  < CLAUDE.md src/harbours.py ~research/Causeway-heights.md
+  > src/crossing.py src/chart.py src/predict.py tests/test_crossing.py
+  Dry hours are a green band under the curve.
+  A strong west wind holds the water up. Allow for it.
+  The margin doubles above 25 knots.
+  Put the last safe start in large type.
+  It now heads the page.
+  And say when the next crossing opens.
+  Both times are there, and the tests cover spring and neap tides.
+
+19 16 code/studio Chapters from the outline
+  Make chapter marks from my outline's headings.
+  < ~docs/Publishing-checklist.md
+  > chapters.py outline.py tests/test_chapters.py
+  Each heading is matched to the moment when you say it.
+17 19 code/studio Sous-titres en deux langues
+  Génère les sous-titres en français et en anglais.
+  < outline.py ~research/Speech-models.md
+  > subtitles.py transcribe.py tests/test_subtitles.py
+  Deux fichiers SRT, avec 42 caractères par ligne au plus.
+  Les noms des ports sont écorchés.
+  > glossary.toml
+  Un glossaire les corrige.
+13 10 code/studio Even out the loudness
+  The intro is much louder than the rest.
+  < ~research/Microphones.md
+  > loudness.py presets.toml
+  Everything is now at -14 LUFS.
+10 18 code/studio Thumbnails in one command
+  Make three thumbnails from the best frames.
+  < presets.toml
+  > thumbnail.py README.md
+  They use the sharpest frames that show a face.
+6 11 code/studio Export on the GPU
+  An export takes forty minutes. Use the graphics card.
+  < loudness.py
+  > export.py presets.toml tests/test_export.py
+  It takes six minutes.
+  The colours look washed out.
+  The range was tagged wrongly, and is right now.
+  Open a pull request.
+  $ gh pr create --title 'Export on the GPU' --fill => https://github.com/example/studio/pull/12
+  It is open.
+3 09 code/studio Subtitles drift after cuts
+  After a cut, the subtitles come late.
+  < trim_silence.py transcribe.py
+  > subtitles.py tests/test_subtitles.py
+  They follow the list of cuts now.
+  Chapters too?
+  > chapters.py
+  Chapters too.
+2 17 code/studio Publish episode 14
+  Publish the episode about the tide app.
+  < export.py thumbnail.py ~skills/publish/SKILL.md
+  > upload.py docs/episodes.md ~goals/Channel.md
+  It is scheduled for Friday at 18:00.
+
+20 20 code/potager Lire les sondes d'humidité
+  Lis les quatre sondes du potager toutes les dix minutes.
+  > src/sondes.rs src/main.rs Cargo.toml
+  Les mesures sont lissées sur une heure.
+17 08 code/potager Étalonner les sondes
+  La sonde des tomates affiche 110 %.
+  < ~research/Sols-argileux.md
+  > src/sondes.rs tests/sondes.rs docs/étalonnage.md
+  Chaque sonde a ses deux points : à sec et dans l'eau.
+15 19 code/potager Arroser à l'aube
+  Ouvre la vanne à l'aube quand la terre est sèche.
+  < src/sondes.rs
+  > src/vanne.rs src/horaire.rs src/main.rs tests/horaire.rs
+  Dix minutes par planche, sous 30 % d'humidité.
+  Et si la vanne reste ouverte ?
+  Un chien de garde la ferme après un quart d'heure.
+12 20 code/potager Pas d'eau avant la pluie
+  N'arrose pas s'il doit pleuvoir dans la journée.
+  > src/meteo.rs src/horaire.rs tests/meteo.rs
+  $ gh pr create --title 'Attendre la pluie' --fill => https://github.com/example/potager/pull/4
+  Au-delà de 4 mm prévus, on attend.
+9 13 code/potager Battery lasts two days
+  The battery is flat after two days.
+  < Cargo.toml src/meteo.rs
+  > src/veille.rs src/main.rs
+  The radio never slept. It should last five weeks now.
+5 19 code/potager Alerte au gel
+  Préviens-moi la veille d'une gelée.
+  < src/veille.rs ~goals/Potager.md
+  > src/gel.rs src/meteo.rs tests/meteo.rs
+  Un message part à 18 h si la nuit descend sous 2 °C.
+  Vidange aussi le tuyau.
+  > src/vanne.rs
+  La purge s'ouvre une minute.
+  Note qu'il faudra une sonde dans la serre.
+  $ gh issue create -t 'Une sonde dans la serre' -b '' => https://github.com/example/potager/issues/9
+  C'est noté.
+2 20 code/potager Schéma de câblage
+  Documente le câblage avant que je l'oublie.
+  < src/vanne.rs src/sondes.rs
+  > docs/câblage.md README.md
+  Chaque fil a sa couleur et sa broche.
+
+21 18 vault Goals for the season
+  Help me choose three goals for the season.
+  > goals/Season.md goals/Channel.md goals/Trail.md goals/Potager.md
+  Ship the tide app, publish six episodes, and finish the coastal trail.
+  Is that too much?
+  Not if the garden waters itself.
+19 09 vault How tides are predicted
+  Explain harmonic analysis, and keep notes.
+  > research/Tidal-harmonics.md research/Chart-datum.md
+  A tide is a sum of waves, one for each rhythm of the moon and sun.
+18 17 vault Compare speech models
+  Which speech model copes with two languages in one take?
+  > research/Speech-models.md research/Microphones.md
+  The medium one, given a glossary.
+16 12 vault A skill for weekly reviews
+  Turn my Sunday review into a skill.
+  < goals/Season.md
+  > skills/review/SKILL.md docs/Vault-guide.md
+  It reads the goals and the week's journal, then asks three questions.
+15 08 vault Quoi semer en argile
+  Que semer dans une terre aussi lourde ?
+  > research/Sols-argileux.md goals/Potager.md
+  Des fèves et de l'ail, sur buttes.
+13 18 vault Weekly review
+  Run my weekly review.
+  < skills/review/SKILL.md goals/Season.md goals/Trail.md
+  > journal/Review-1.md
+  The app is ahead of plan, and the channel is one episode behind.
+12 09 vault Train to Saint-Malo
+  Which train gets me to Saint-Malo before ten on Saturday?
+  The 07:35, with one change at Rennes.
+10 08 vault Skills to release and publish
+  Write down how I release and publish, as skills.
+  > skills/release/SKILL.md skills/publish/SKILL.md docs/Publishing-checklist.md
+  Each has a checklist, and stops before anything goes public.
+8 20 vault Un cadeau pour Maëlle
+  Une idée de cadeau pour une enfant de neuf ans qui aime les crabes ?
+  Une épuisette, une loupe et un guide de l'estran.
+6 18 vault Second weekly review
+  Run my weekly review.
+  < skills/review/SKILL.md journal/Review-1.md
+  > journal/Review-2.md goals/Season.md goals/Trail.md
+  The trail moves back a month. The rest holds.
+4 16 vault Survey the causeway
+  Work out the causeway's height from my photos and their times.
+  < research/Chart-datum.md
+  > research/Causeway-heights.md
+  Its lowest point is 6.2 m above chart datum.
+  How sure is that?
+  Within 10 cm, from nine photos.
+3 11 vault Outline episode 14
+  Outline an episode about building the tide app.
+  < goals/Channel.md research/Tidal-harmonics.md skills/publish/SKILL.md
+  > docs/Episode-14.md
+  It opens on the flooded causeway, then goes back three weeks.
+  Make the maths shorter.
+  One animation, forty seconds.
+  End on the walk to the island.
+  Five scenes, about eleven minutes.
+"""

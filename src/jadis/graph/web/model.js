@@ -1,0 +1,129 @@
+// The nodes and edges, and what is shown of them.
+
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+
+const DAY = 86_400_000;
+const OLD = [74, 68, 108];
+const NEW = [176, 124, 255];
+const WHITE = [255, 255, 255];
+const ACTION_COLOUR = [255, 244, 214];
+// No violet here: it belongs to the sessions.
+const KIND_COLOURS = new Map([
+  ["source", [84, 176, 255]],
+  ["tests", [62, 214, 200]],
+  ["docs", [255, 158, 94]],
+  ["goals", [255, 212, 84]],
+  ["research", [134, 224, 116]],
+  ["skills", [255, 122, 190]],
+  ["config", [148, 163, 196]],
+  ["elsewhere", [140, 136, 150]],
+]);
+const SPARE_COLOURS = [[255, 112, 118], [176, 226, 255], [212, 232, 112], [226, 186, 156], [112, 138, 255], [168, 240, 200]];
+
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
+const mix = (from, to, share) => from.map((value, at) => Math.round(value + (to[at] - value) * share));
+const css = (colour, alpha = 1) => `rgba(${colour},${alpha})`;
+const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const dayNumber = (day) => Date.parse(day) / DAY;
+const dayName = (number, options) =>
+  new Date(number * DAY).toLocaleDateString("en-GB", { day: "numeric", month: "short", timeZone: "UTC", ...options });
+
+function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
+
+/** Children are nodes or plain text, so nothing from a session is ever read as markup. */
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+const newNode = (type, facts, label) => ({ ...facts, type, label, x: 0, y: 0, edges: [], shown: true });
+const sessions = data.sessions.map((each) => newNode("session", each, each.title));
+const files = data.files.map((each) => newNode("file", each, fileLabel(each)));
+const actions = data.actions.map((each) => newNode("action", each, actionLabel(each)));
+const nodes = [...files, ...actions, ...sessions];
+const edges = sessions.flatMap((session) => [
+  ...session.read.map((at) => connect(session, files[at], "read")),
+  ...session.changed.map((at) => connect(session, files[at], "changed")),
+  ...session.actions.map((at) => connect(session, actions[at], "did")),
+]);
+
+const activeDays = sessions.flatMap((session) => session.days.map((part) => dayNumber(part.day))).sort((a, b) => a - b);
+const [firstDay, lastDay] = [activeDays[0] ?? 0, activeDays.at(-1) ?? 0];
+const kinds = [...grouped(files, (file) => file.kind)].sort((a, b) => b[1].length - a[1].length).map(([kind]) => kind);
+
+/** What the reader is looking at. `lit` is null when nothing stands out. */
+const state = { selected: null, hovered: null, matches: null, lit: null };
+
+function fileLabel({ path, note }) {
+  const parts = path.split("/");
+  const saysLittle = /^(SKILL\.md|index\.\w+|__init__\.py|mod\.rs)$/.test(parts.at(-1));
+  const name = parts.slice(saysLittle ? -2 : -1).join("/");
+  return note ? name.replace(/(\/SKILL)?\.md$/, "") : name;
+}
+
+function actionLabel({ action, pointer, title }) {
+  const number = /\/(?:pull|issues|merge_requests)\/(\d+)/.exec(pointer ?? "");
+  const [thing, verb] = action.replace(/^pr\./, "PR.").split(".");
+  if (!number) return title || action.replace(".", " ");
+  return `${thing} #${number[1]}${verb === "created" ? "" : ` ${verb}`}`;
+}
+
+function connect(session, target, verb) {
+  const edge = { session, target, verb };
+  session.edges.push(edge);
+  target.edges.push(edge);
+  return edge;
+}
+
+function freshness(day) {
+  return ((day - firstDay + 1) / (lastDay - firstDay + 1)) ** 1.7;
+}
+
+function dressNodes() {
+  const lengthOf = (session) => session.messages + (session.commands + session.edges.length) / 3;
+  const lengths = sessions.map(lengthOf).sort((a, b) => a - b);
+  const usual = lengths[lengths.length >> 1] || 1;
+  for (const session of sessions) {
+    session.dayNumbers = session.days.map((part) => dayNumber(part.day));
+    session.freshness = freshness(session.dayNumbers.at(-1));
+    session.colour = mix(OLD, NEW, session.freshness);
+    session.radius = clamp(11 * (lengthOf(session) / usual) ** 0.55, 6, 27);
+  }
+  const spare = kinds.filter((kind) => !KIND_COLOURS.has(kind)).sort();
+  spare.forEach((kind, at) => KIND_COLOURS.set(kind, SPARE_COLOURS[at % SPARE_COLOURS.length]));
+  const projects = grouped(sessions, (session) => session.project);
+  for (const file of files) {
+    const peers = sum([...new Set(file.edges.map((edge) => edge.session.project))], (name) => projects.get(name).length);
+    // A file that nearly every session touches says little about any of them.
+    file.common = file.edges.length >= 6 && file.edges.length > 0.6 * peers;
+    file.colour = KIND_COLOURS.get(file.kind);
+    file.radius = file.common ? 4.5 : Math.min(2.8 + 1.1 * Math.sqrt(file.edges.length), 8);
+  }
+  for (const action of actions) Object.assign(action, { colour: ACTION_COLOUR, radius: 6 });
+  for (const edge of edges) {
+    const crowding = edge.target.common ? 0.05 : Math.min(1, 2 / Math.sqrt(edge.target.edges.length));
+    edge.weight = (edge.verb === "read" ? 0.35 : 1) * crowding;
+  }
+}
+
+function neighbours(node) {
+  return node.edges.map((edge) => (edge.session === node ? edge.target : edge.session));
+}
+
+function relight() {
+  const centre = state.hovered ?? state.selected;
+  state.lit = centre ? new Set([centre, ...neighbours(centre)]) : state.matches && new Set(state.matches);
+  byId("backdrop").classList.toggle("dimmed", Boolean(state.lit));
+  redraw();
+}

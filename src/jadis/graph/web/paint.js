@@ -1,0 +1,151 @@
+// Two canvases. The backdrop holds what is slow to draw, glows and edges: while the camera moves it is only
+// slid along, and it is drawn again at rest. The stage holds nodes and labels, and is drawn on every frame.
+
+const OVERSCAN = 0.25;
+const REST = 120; // milliseconds without a move
+const stage = byId("stage").getContext("2d");
+const backdrop = byId("backdrop").getContext("2d");
+const stale = { backdrop: true, labels: true };
+let backdropCamera = { ...camera };
+let labelScale = 0;
+let frame = 0;
+let resting = 0;
+
+function sized(canvas, width, height, density = devicePixelRatio) {
+  Object.assign(canvas, { width: Math.round(width * density), height: Math.round(height * density) });
+  Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+  const pen = canvas.getContext("2d");
+  pen.scale(density, density);
+  return pen;
+}
+
+function sizeCanvases() {
+  const margin = 1 + 2 * OVERSCAN;
+  sized(stage.canvas, innerWidth, innerHeight);
+  sized(backdrop.canvas, innerWidth * margin, innerHeight * margin, Math.min(devicePixelRatio, 2));
+  backdrop.translate(innerWidth * OVERSCAN, innerHeight * OVERSCAN);
+  sprites.clear();
+}
+
+function redraw({ moving = false, everything = false } = {}) {
+  stale.backdrop ||= everything;
+  stale.labels ||= !moving || Math.abs(camera.scale / labelScale - 1) > 0.08;
+  if (moving) {
+    clearTimeout(resting);
+    resting = setTimeout(() => redraw({ everything: true }), REST);
+  }
+  frame ||= requestAnimationFrame(paint);
+}
+
+function paint() {
+  frame = 0;
+  if (stale.backdrop) paintBackdrop();
+  if (stale.labels) {
+    placeLabels();
+    labelScale = camera.scale;
+  }
+  stale.backdrop = stale.labels = false;
+  const zoom = camera.scale / backdropCamera.scale;
+  const x = camera.x - (backdropCamera.x + innerWidth * OVERSCAN) * zoom;
+  const y = camera.y - (backdropCamera.y + innerHeight * OVERSCAN) * zoom;
+  backdrop.canvas.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px) scale(${zoom})`;
+  paintStage();
+}
+
+function paintBackdrop() {
+  backdropCamera = { ...camera };
+  backdrop.clearRect(-innerWidth, -innerHeight, 3 * innerWidth, 3 * innerHeight);
+  const anyShown = (group) => group.members.some((node) => node.shown);
+  for (const island of islands.filter(anyShown)) glow(island, 1.35 * island.room * camera.scale, [104, 72, 220], 0.15);
+  for (const folder of folders.filter(anyShown)) {
+    const size = folder.radius * camera.scale;
+    glow(folder, 2.1 * size, folder.colour, 0.17);
+    circle(backdrop, onScreen(folder), size);
+    Object.assign(backdrop, { fillStyle: css(folder.colour, 0.04), strokeStyle: css(folder.colour, 0.26), lineWidth: 1 });
+    backdrop.fill();
+    backdrop.stroke();
+  }
+  const shown = edges.filter((edge) => edge.session.shown && edge.target.shown && !edge.target.common);
+  const strength = clamp(22 / Math.sqrt(shown.length), 0.4, 0.72);
+  for (const edge of shown) {
+    const abroad = edge.target.island === edge.session.island ? 1 : 0.6;
+    paintEdge(backdrop, edge, strength * abroad * edge.weight ** 0.8 * (0.5 + 0.5 * edge.session.freshness), shown.length < 600);
+  }
+  for (const session of sessions) {
+    if (session.shown && session.freshness > 0.2) glow(session, 3.2 * sizeOnScreen(session), [150, 90, 255], 0.75 * strength * session.freshness);
+  }
+}
+
+function circle(pen, { x, y }, size) {
+  pen.beginPath();
+  pen.arc(x, y, size, 0, 2 * Math.PI);
+}
+
+function glow(point, size, colour, alpha) {
+  const { x, y } = onScreen(point);
+  const light = backdrop.createRadialGradient(x, y, 0, x, y, size);
+  for (const [at, share] of [[0, 1], [0.3, 0.72], [0.55, 0.3], [0.8, 0.07], [1, 0]]) light.addColorStop(at, css(colour, alpha * share));
+  backdrop.fillStyle = light;
+  backdrop.fillRect(x - size, y - size, 2 * size, 2 * size);
+}
+
+/** A session's edges to one folder leave it together, and fan out as they arrive. */
+function paintEdge(pen, { session, target, verb }, alpha, isRich) {
+  const [from, to, aim] = [session, target, target.folder ?? target].map(onScreen);
+  const [dx, dy] = [aim.x - from.x, aim.y - from.y];
+  const bend = target.folder ? 0.16 : 0;
+  pen.strokeStyle = css(target.colour, alpha);
+  if (isRich) {
+    const blend = pen.createLinearGradient(from.x, from.y, to.x, to.y);
+    blend.addColorStop(0, css(NEW, alpha));
+    blend.addColorStop(0.75, css(target.colour, alpha));
+    pen.strokeStyle = blend;
+  }
+  // A line of one pixel or less is far quicker to draw.
+  pen.lineWidth = verb === "read" ? 0.8 : isRich ? clamp(1.6 * camera.scale, 1, 2) : 1;
+  pen.beginPath();
+  pen.moveTo(from.x, from.y);
+  pen.quadraticCurveTo(from.x + 0.55 * dx - bend * dy, from.y + 0.55 * dy + bend * dx, to.x, to.y);
+  pen.stroke();
+}
+
+function paintStage() {
+  stage.clearRect(0, 0, innerWidth, innerHeight);
+  const centre = state.hovered ?? state.selected;
+  if (state.lit) {
+    stage.globalAlpha = 0.2;
+    for (const node of nodes) if (!state.lit.has(node)) paintNode(node);
+    stage.globalAlpha = 1;
+  }
+  for (const edge of centre?.edges ?? []) {
+    if (edge.session.shown && edge.target.shown) paintEdge(stage, edge, edge.verb === "read" ? 0.55 : 0.95, centre.edges.length < 100);
+  }
+  for (const node of state.lit ?? nodes) paintNode(node);
+  for (const node of new Set([state.selected, state.hovered])) {
+    if (!node) continue;
+    circle(stage, onScreen(node), sizeOnScreen(node) + 4);
+    Object.assign(stage, { strokeStyle: css(WHITE, 0.9), lineWidth: 1.5 }).stroke();
+  }
+  paintLabels();
+}
+
+function paintNode(node) {
+  const [{ x, y }, size] = [onScreen(node), sizeOnScreen(node)];
+  if (!node.shown || x < -size || y < -size || x > innerWidth + size || y > innerHeight + size) return;
+  stage.fillStyle = node.fill ??= css(node.colour);
+  if (node.type === "action") {
+    stage.beginPath();
+    for (const [dx, dy] of [[0, -1], [0.85, 0], [0, 1], [-0.85, 0]]) stage.lineTo(x + dx * size, y + dy * size);
+  } else {
+    circle(stage, { x, y }, size);
+  }
+  if (node.common) return Object.assign(stage, { strokeStyle: node.fill, lineWidth: 1.3 }).stroke();
+  if (node.type === "session" && size > 6) {
+    const shine = stage.createRadialGradient(x - 0.35 * size, y - 0.4 * size, 0, x, y, 1.1 * size);
+    shine.addColorStop(0, css(mix(node.colour, WHITE, 0.1 + 0.4 * node.freshness)));
+    shine.addColorStop(0.6, node.fill);
+    shine.addColorStop(1, css(mix(node.colour, [60, 20, 160], 0.1 + 0.3 * node.freshness)));
+    stage.fillStyle = shine;
+  }
+  stage.fill();
+}
