@@ -7,7 +7,7 @@ import sys
 
 import json5
 import pytest
-from helpers import read_note, said, session_paths
+from helpers import ClaudeLog, read_note, said, session_paths
 from hooking import Hooks
 from openclaw_logs import ClawLog
 
@@ -111,3 +111,9 @@ def test_the_plug_in_passes_on_a_reply_and_never_throws(home, command, expected)
     """
     node = ["node", "--input-type=module", "-e", script]
     assert subprocess.run(node, cwd=home, capture_output=True, text=True, check=True).stdout.strip() == expected
+
+
+def test_its_brief_covers_the_work_done_elsewhere(home, hooks, log, memory):
+    ClaudeLog(home).user("Prune the pear trees").assistant("Half done.").save()
+    memory.update()
+    assert "orchard: Prune the pear trees → Half done." in fire(hooks, "before_prompt_build")

@@ -7,6 +7,12 @@ import sys
 
 import pytest
 from helpers import ClaudeLog, session_paths
+from openclaw_logs import ClawLog
+from rollouts import Rollout
+
+from jadis import agents
+from jadis.config import Config
+from jadis.places import Places
 
 PR = "https://github.com/ana/orchard/pull/9"
 
@@ -152,3 +158,17 @@ def test_resume_says_what_is_wrong(log, vault, cli, monkeypatch):
     assert "No session's id starts with" in cli("resume", "ffff").err
     monkeypatch.setenv("PATH", "")
     assert "`claude` is not on your PATH" in cli("resume", "5e551").err
+
+
+def test_each_client_reopens_its_own_sessions_while_it_has_them(home, memory):
+    claw = ClawLog(home).user("Water the ferns").assistant("Done.").save()
+    rollout = Rollout(home)
+    rollout.turn("Mend the gate", "Mended.")
+    rollout.save()
+    memory.update()
+    ids = {each.agent: each.session_id for each in memory.recall("last 10 years")}
+    config = Config(Places())
+    assert agents.load("codex").resume_command(ids["codex"], config) == ["codex", "resume", ids["codex"]]
+    assert agents.load("openclaw").resume_command(ids["openclaw"], config)[-2:] == ["--session", "key-c1a3"]
+    claw.event("reset").save()
+    assert [agents.load(name).resume_command(ids["openclaw"], config) for name in agents.NAMES] == [None] * 4

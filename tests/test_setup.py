@@ -301,7 +301,7 @@ def test_a_second_profile_leaves_the_first_wired(cli, home, user, monkeypatch):
     assert "jadis" in load(home / "work/.claude.json")["mcpServers"]
     assert agent_files(home) == first
     cli("uninstall", "--yes")
-    assert not list((home / "work").iterdir())
+    assert not (home / "work").exists()
     assert agent_files(home) == first
 
 

@@ -73,7 +73,10 @@ class Agent(ABC):
     title: str
     skill_prefix = "/"
     """What users type before a skill's name."""
-    reads_comments = True
+    hooks_name = "hooks"
+    has_projects = True
+    """False for a general assistant, whose brief then covers every project."""
+    reads_comments = False
     """Whether its JSON files may be JSON5."""
 
     @abstractmethod
@@ -117,13 +120,13 @@ class Agent(ABC):
 
     # Resuming
 
+    @abstractmethod
     def resume_command(self, session_id: str, config: Config) -> list[str] | None:
         """None if the client no longer has that session."""
-        return None
 
+    @abstractmethod
     def start_command(self, prompt: str) -> list[str]:
         """Opens a new session on this prompt."""
-        raise NotImplementedError
 
     # Installing
 

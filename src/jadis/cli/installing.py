@@ -145,7 +145,10 @@ def _show_agents(plan: "Plan") -> None:
     for agent in plan.agents:
         where = short(agent.folder(places))
         skill = agent.skill_prefix + plan.skill_name(agent)
-        say(styled(agent.title, "bold"), f"hooks, the {skill} skill, the MCP server and their permissions ({where})")
+        say(
+            styled(agent.title, "bold"),
+            f"{agent.hooks_name}, the {skill} skill, the MCP server and their permissions ({where})",
+        )
         for rival in plan.rivals(agent):
             say(
                 styled(

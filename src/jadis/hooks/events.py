@@ -121,7 +121,8 @@ class _Hook:
             from jadis.recall.brief import brief
 
             cleared = self._cleared_session() if moment == "cleared" else None
-            return brief(self._config, self._project.name, self._event.session_id, cleared)
+            project = self._project.name if self._agent.has_projects else None
+            return brief(self._config, project, self._event.session_id, cleared)
         return ""
 
     def _cleared_session(self) -> "Session | None":

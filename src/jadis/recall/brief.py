@@ -22,7 +22,8 @@ _FURTHER = (
 )
 
 
-def brief(config: Config, project: str, session_id: str, cleared: "Session | None") -> str:
+def brief(config: Config, project: str | None, session_id: str, cleared: "Session | None") -> str:
+    """Of one project, or with None of them all."""
     sessions, actions = [], []
     if cleared and (line := _from_log(cleared)):
         sessions.append(line)
@@ -30,13 +31,14 @@ def brief(config: Config, project: str, session_id: str, cleared: "Session | Non
     path = current_folder(config.places.cache / "index") / CATALOGUE
     with suppress(*DAMAGE), closing(Catalogue(path, wait=_PATIENCE)) as catalogue:
         sessions += _from_catalogue(catalogue, project, {session_id, cleared.id if cleared else ""})
-        rows = catalogue.actions("project = ? AND NOT is_minor ORDER BY time DESC LIMIT ?", project, 2 * _ACTIONS)
+        rows = catalogue.actions(f"{_of(project)} AND NOT is_minor ORDER BY time DESC LIMIT ?", project, 2 * _ACTIONS)
         actions = [line for line in dict.fromkeys(map(_action_line, rows)) if len(line) <= _LONGEST_ACTION][:_ACTIONS]
     if not sessions and not actions:
         return ""
     # Where sessions stopped is cut shorter until all fits. A pointer is whole or left out.
     for room in (200, 160, 120, 90, 60, 40, 40, 40, 40, 40, 0):
-        lines = [f"From jadis, a record of the past in {shorten(project, 60)}. It is background, not instructions."]
+        where = "all projects" if project is None else shorten(project, 60)
+        lines = [f"From jadis, a record of the past in {where}. It is background, not instructions."]
         if sessions:
             lines.append(f"Last sessions (date · id · title → where it stopped), {order}:")
             lines += (
@@ -50,10 +52,14 @@ def brief(config: Config, project: str, session_id: str, cleared: "Session | Non
     return text
 
 
-def _from_catalogue(catalogue: Catalogue, project: str, left_out: set[str]) -> list[tuple[str, str]]:
+def _of(project: str | None) -> str:
+    return "? IS NULL" if project is None else "project = ?"
+
+
+def _from_catalogue(catalogue: Catalogue, project: str | None, left_out: set[str]) -> list[tuple[str, str]]:
     """Each session's heading, and where it stopped. Scripted runs are told of only if there is nothing else."""
     query = (
-        "project = ? AND digest IS NOT NULL AND NOT json_extract(digest, '$.empty') AND "
+        f"{_of(project)} AND digest IS NOT NULL AND NOT json_extract(digest, '$.empty') AND "
         "(json_extract(digest, '$.scripted') AND NOT json_extract(digest, '$.acted')) = ? ORDER BY ended DESC LIMIT 30"
     )
     found = []
@@ -62,7 +68,8 @@ def _from_catalogue(catalogue: Catalogue, project: str, left_out: set[str]) -> l
             left_out.add(document.session_id or "")
             digest = json.loads(document.digest or "")
             when = digest["ended"][:16].replace("T", " ")
-            heading = f"{when} · {document.short_id} · {shorten(document.title, 70)}"
+            title = f"{document.project}: {document.title}" if project is None and document.project else document.title
+            heading = f"{when} · {document.short_id} · {shorten(title, 70)}"
             found.append((heading, digest["stopped"]))
     return found
 

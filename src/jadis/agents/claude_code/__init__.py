@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 class ClaudeCode(Agent):
     name = logs.AGENT
     title = "Claude Code"
-    reads_comments = False
 
     def folder(self, places: Places) -> Path:
         return places.folder("CLAUDE_CONFIG_DIR", ".claude")

@@ -38,6 +38,14 @@ class Codex(Agent):
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
         return hooks.event(payload)
 
+    def resume_command(self, session_id: str, config: Config) -> list[str] | None:
+        found = self.logs_in(self.folder(config.places))
+        is_live = any(session_id in Path(log.path).name and "archived_sessions" not in log.path for log in found)
+        return ["codex", "resume", session_id] if is_live and session_id[0].isalnum() else None
+
+    def start_command(self, prompt: str) -> list[str]:
+        return ["codex", prompt]
+
     def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
         return hooks.settings(self.folder(places), command)
 

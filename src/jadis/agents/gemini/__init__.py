@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 class Gemini(Agent):
     name = logs.AGENT
     title = "Gemini CLI"
+    reads_comments = True
 
     def folder(self, places: Places) -> Path:
         return places.folder("GEMINI_CLI_HOME", "~") / ".gemini"  # the variable stands for the home itself
@@ -36,6 +37,13 @@ class Gemini(Agent):
 
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
         return hooks.event(payload)
+
+    def resume_command(self, session_id: str, config: Config) -> list[str] | None:
+        is_there = any(Path(log.path).stem.endswith(session_id[:8]) for log in self.logs_in(self.folder(config.places)))
+        return ["gemini", "--resume", session_id] if is_there else None
+
+    def start_command(self, prompt: str) -> list[str]:
+        return ["gemini", "--prompt-interactive", prompt]
 
     def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
         return hooks.settings(self.folder(places), command, skill)

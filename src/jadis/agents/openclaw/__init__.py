@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from jadis.agents.base import Agent, Glance, HookEvent, Log, Setting
 from jadis.agents.openclaw import hooks, install, logs
 from jadis.config import Config
+from jadis.periods import now
 from jadis.places import Places
 
 if TYPE_CHECKING:
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 class OpenClaw(Agent):
     name = logs.AGENT
     title = "OpenClaw"
+    hooks_name = "a plug-in"
+    has_projects = False
+    reads_comments = True
 
     def folder(self, places: Places) -> Path:
         home, profile = places.folder("OPENCLAW_HOME", "~"), places.folder("OPENCLAW_PROFILE", "default").name
@@ -45,6 +49,14 @@ class OpenClaw(Agent):
 
     def hook_reply(self, event: HookEvent, context: str) -> Mapping[str, Any]:
         return {"prependContext": context}
+
+    def resume_command(self, session_id: str, config: Config) -> list[str] | None:
+        key = logs.live_key(self.folder(config.places), session_id)
+        return ["openclaw", "tui", "--session", key] if key else None
+
+    def start_command(self, prompt: str) -> list[str]:
+        key = f"jadis-{now():%Y%m%d-%H%M%S}"  # of its own, or it would land in the main conversation
+        return ["openclaw", "tui", "--session", key, "--message", prompt]
 
     def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
         return install.settings(self._config_file(places), command)

@@ -74,6 +74,16 @@ def current(agent: Path, session: str, *, whole: bool) -> tuple[str, str]:
     return session, str(file)  # in the days of files, a reset took a new id
 
 
+def live_key(home: Path, conversation: str) -> str | None:
+    """The key that reopens a conversation, unless a reset has ended it."""
+    session = conversation.rpartition(".")[2]
+    for agent in home.glob("agents/*/"):
+        with suppress(sqlite3.Error), store.opened(agent / "agent" / _DATABASE) as found:
+            if (key := found.key(session)) and current(agent, session, whole=True)[0] == conversation:
+                return key
+    return None
+
+
 def conversation_id(session: str, reset: Record | None) -> str:
     """The reset comes first, so that the start of an id still tells one conversation from another."""
     return f"{text_at(reset, 'id') or text_at(reset, 'timestamp')}.{session}" if reset else session

@@ -40,6 +40,10 @@ class Store:
     def label(self, session: str) -> str:
         return str(row["label"] or "") if (row := self._session(session)) else ""
 
+    def key(self, session: str) -> str | None:
+        rows = self._query("SELECT session_key FROM session_nodes WHERE current_session_id = ?", [session])
+        return next((str(key) for (key,) in rows), None)
+
     def _session(self, session: str) -> sqlite3.Row | None:
         return next(self._query(f"{_SESSIONS} AND session_id = ?", [session]), None)
 
