@@ -1,5 +1,6 @@
 """Pick the door, and import only that one."""
 
+import gc
 import sys
 
 
@@ -10,9 +11,13 @@ def main() -> int:
 
         return run_hook(arguments[1:])
 
+    # Imports make many objects and hardly a cycle. Scanning them, then again on exit, takes a sixth of a query's time.
+    gc.set_threshold(50_000)
     from jadis.cli import run
 
-    return run(arguments)
+    code = run(arguments)
+    gc.freeze()
+    return code
 
 
 if __name__ == "__main__":

@@ -155,9 +155,10 @@ class Catalogue:
         start = max((passage.line for passage in passages if passage.line <= line), default=0)
         return [passage for passage in passages if passage.line >= start]
 
-    def has_passage(self, document: int, passage: int) -> bool:
-        query = "SELECT 1 FROM passages WHERE document = ? AND id = ?"
-        return bool(self._db.execute(query, (document, passage)).fetchone())
+    def still_holding(self, passages: dict[int, int]) -> set[int]:
+        """Given a passage for each of some documents, the documents that have it."""
+        query = "SELECT document FROM json_each(?) j JOIN passages p ON document = j.key + 0 AND p.id = j.value"
+        return {document for (document,) in self._db.execute(query, (json.dumps(passages),))}
 
     def before(self, passage: Passage) -> Passage | None:
         """The last one with a meaning, among the few that come before it in its document."""

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from jadis.index.catalogue import Passage
 from jadis.index.terms import terms_of
 
 _SIZE = 280
+_terms = lru_cache(20_000)(terms_of)
 _LEAD = 70  # how much of a sentence may come before the first match
 
 
@@ -14,7 +16,7 @@ def excerpt(passage: Passage, weights: Mapping[str, float], size: int = _SIZE) -
     """The line and text of the stretch that holds the most telling terms."""
     text = passage.text
     chunks = re.finditer(r"[!-\u07ff]{1,60}|\S", text)  # CJK has no spaces, so it goes by character
-    matches = [(chunk.start(), terms) for chunk in chunks if (terms := weights.keys() & terms_of(chunk[0]))]
+    matches = [(chunk.start(), terms) for chunk in chunks if (terms := weights.keys() & _terms(chunk[0]))]
 
     def worth(first: int) -> float:
         at = matches[first][0]

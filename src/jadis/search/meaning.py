@@ -33,7 +33,7 @@ class MeaningRanking:
         """The cosine of a passage taken at random."""
         # The more passages there are, the nearer one of them comes by chance. This is a little nearer still.
         self._even_odds = 0.79 + 0.005 * math.log(len(cosines) + 1)
-        wanted = np.ones(len(records), bool) if allowed is None else np.isin(records["document"], list(allowed))
+        wanted = np.ones(len(records), bool) if allowed is None else _among(records["document"], allowed)
         if filters.is_dated:
             wanted &= _within(records["day"], filters.since or date.min, filters.until or date.max)
         self._cosines = cosines[wanted]
@@ -68,10 +68,10 @@ class MeaningRanking:
 
     def of(self, documents: Collection[int]) -> Scores:
         """Those of these documents that have a vector."""
-        return self._best_of(np.isin(self._documents, list(documents)).nonzero()[0], len(documents))
+        return self._best_of(_among(self._documents, documents).nonzero()[0], len(documents))
 
     def of_passages(self, passages: Collection[int]) -> dict[int, float]:
-        rows = np.isin(self._passages, list(passages))
+        rows = _among(self._passages, passages)
         return dict(zip(self._passages[rows].tolist(), self._cosines[rows].tolist(), strict=True))
 
     def _likelihood(self, cosine: float) -> float:
@@ -81,13 +81,24 @@ class MeaningRanking:
         """The file still has the vectors of passages that were edited or deleted, so each is looked up."""
         rows = rows[np.argsort(-self._cosines[rows], kind="stable")]
         best: Scores = {}
-        columns = (column[rows].tolist() for column in (self._documents, self._passages, self._cosines))
-        for document, passage, cosine in zip(*columns, strict=True):
-            if document not in best and self._catalogue.has_passage(document, passage):
-                best[document] = cosine, passage
-                if len(best) == count:
-                    break
+        while len(rows) and len(best) < count:
+            places = np.sort(np.unique(self._documents[rows], return_index=True)[1])[: count - len(best)]
+            columns = (column[rows[places]].tolist() for column in (self._documents, self._passages, self._cosines))
+            found = {document: (cosine, passage) for document, passage, cosine in zip(*columns, strict=True)}
+            alive = self._catalogue.still_holding({document: passage for document, (_, passage) in found.items()})
+            best |= {document: nearest for document, nearest in found.items() if document in alive}
+            if len(alive) == len(found):
+                break
+            rows = np.delete(rows, places)
+            rows = rows[~_among(self._documents[rows], alive)]
         return best
+
+
+def _among(ids: NDArray[np.int64], wanted: Collection[int]) -> NDArray[np.bool_]:
+    """`np.isin` would sort the long array, not the short one."""
+    known = np.array([*sorted(wanted), np.iinfo(np.int64).max], np.int64)
+    found: NDArray[np.bool_] = known[np.searchsorted(known, ids)] == ids
+    return found
 
 
 def _within(days: NDArray[np.int32], first: date, last: date) -> NDArray[np.bool_]:
