@@ -149,14 +149,41 @@ HISTORY = """
   Vidange aussi le tuyau.
   > src/vanne.rs
   La purge s'ouvre une minute.
-  Note qu'il faudra une sonde dans la serre.
-  $ gh issue create -t 'Une sonde dans la serre' -b '' => https://github.com/example/potager/issues/9
-  C'est noté.
+  Ouvre la pull request.
+  $ gh pr create --title 'Alerte au gel' --fill => https://github.com/example/potager/pull/9
+  Elle est ouverte.
 2 20 code/potager Schéma de câblage
   Documente le câblage avant que je l'oublie.
   < src/vanne.rs src/sondes.rs
   > docs/câblage.md README.md
   Chaque fil a sa couleur et sa broche.
+
+18 20 code/site A home for the episodes
+  Build a small site with a page for each episode.
+  < ~goals/Channel.md
+  > src/index.astro src/episode.astro src/site.css package.json
+  It is static, and builds in two seconds.
+11 09 code/site Le site en français
+  Ajoute une version française.
+  > src/i18n.ts src/episode.astro tests/i18n.test.ts
+  Chaque page renvoie à sa traduction.
+7 10 code/site Add a feed
+  People ask for a feed.
+  < src/i18n.ts
+  > src/feed.ts tests/feed.test.ts README.md
+  There is one for each language.
+4 20 code/site Dark theme
+  Follow the reader's dark mode.
+  > src/site.css src/index.astro
+  Both themes pass the contrast check.
+2 10 code/site Search the transcripts
+  Let visitors search what is said in the episodes.
+  < src/i18n.ts ~research/Speech-models.md
+  > src/search.ts src/episode.astro tests/search.test.ts
+  A result jumps to the second when it is said.
+  Ignore accents, then open a pull request.
+  $ gh pr create --title 'Search the transcripts' --fill => https://github.com/example/site/pull/2
+  It is open.
 
 21 18 vault Goals for the season
   Help me choose three goals for the season.
@@ -212,7 +239,7 @@ HISTORY = """
   Outline an episode about building the tide app.
   < goals/Channel.md research/Tidal-harmonics.md skills/publish/SKILL.md
   > docs/Episode-14.md
-  It opens on the flooded causeway, then goes back three weeks.
+  It opens on the flooded causeway, then tells the three weeks before.
   Make the maths shorter.
   One animation, forty seconds.
   End on the walk to the island.

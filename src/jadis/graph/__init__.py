@@ -10,7 +10,7 @@ from jadis.config import Config
 from jadis.graph.model import graph_of
 from jadis.recall.timeline import Timeline
 
-_STYLES = ("page.css", "panel.css")
+_STYLES = ("page.css", "header.css", "footer.css", "panel.css")
 _SCRIPTS = ("model", "layout", "camera", "labels", "paint", "panel", "search", "filters", "gestures", "main")
 
 

@@ -37,7 +37,7 @@ function framing(some, closest = 1.8) {
   if (!some.length) return { ...camera };
   const { left, right, top, bottom } = boundsOf(some.map((node) => node.folder ?? node));
   const box = clearing();
-  const scale = Math.min((0.88 * box.width) / (right - left), (box.height - 56) / (bottom - top), closest);
+  const scale = Math.min((0.88 * box.width) / (right - left), (box.height - 44) / (bottom - top), closest);
   return {
     scale,
     x: box.width / 2 - ((left + right) / 2) * scale,

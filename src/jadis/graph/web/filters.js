@@ -9,7 +9,9 @@ const chosenDays = () => [firstDay + byId("from").valueAsNumber, firstDay + byId
 
 function applyFilters() {
   const [from, until] = chosenDays();
-  const chosen = sessions.filter((session) => ["project", "agent"].every((name) => ["", session[name]].includes(byId(name).value)));
+  const chosen = sessions.filter((session) =>
+    ["project", "agent"].every((name) => ["", session[name]].includes(byId(name).value)),
+  );
   for (const session of sessions) session.shown = false;
   for (const session of chosen) session.shown = session.dayNumbers.some((day) => from <= day && day <= until);
   for (const node of [...files, ...actions]) {
@@ -41,10 +43,16 @@ function chooseDays(from, until) {
 
 function showCounts() {
   const shown = (some) => some.filter((node) => node.shown).length;
-  const counts = [counted(shown(sessions), "session"), counted(shown(files), "file"), counted(shown(actions), "action")];
+  const counts = [
+    counted(shown(sessions), "session"),
+    counted(shown(files), "file"),
+    counted(shown(actions), "action"),
+  ];
   byId("counts").textContent = counts.join(" · ");
   const nearest = data.nearestDay ? ` The nearest day with any is ${data.nearestDay}.` : "";
-  byId("nothing").textContent = sessions.length ? "No session fits these filters." : `No sessions in this period.${nearest}`;
+  byId("nothing").textContent = sessions.length
+    ? "No session fits these filters."
+    : `No sessions in this period.${nearest}`;
   byId("nothing").hidden = shown(sessions) > 0;
 }
 

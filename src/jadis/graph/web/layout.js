@@ -4,20 +4,21 @@
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const LARGEST_FOLDER = 30;
 /** The space kept around a session. A small graph has room for its titles. */
-const AIR = clamp(170 / Math.sqrt(sessions.length + 1), 5, 24);
+const AIR = clamp(215 / Math.sqrt(sessions.length + 1), 7, 33);
 
 const folders = [];
 const islands = [];
 
-const spiral = (at, step) => ({
-  x: step * Math.sqrt(at) * Math.cos(at * GOLDEN_ANGLE),
-  y: step * Math.sqrt(at) * Math.sin(at * GOLDEN_ANGLE),
+const spiral = (at, step, turn = 0) => ({
+  x: step * Math.sqrt(at) * Math.cos(at * GOLDEN_ANGLE + turn),
+  y: step * Math.sqrt(at) * Math.sin(at * GOLDEN_ANGLE + turn),
 });
 const distance = (a, b) => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
 
 function layOut(aspect) {
+  if (!sessions.length) return;
   gather();
-  for (const island of islands) arrangeIsland(island);
+  for (const island of islands) arrangeIsland(island, islands.length < 3 ? aspect / islands.length : 1);
   arrangeIslands(aspect);
   settleSessions();
   for (const folder of folders) seatFiles(folder);
@@ -53,7 +54,7 @@ function directoryOf(file) {
 }
 
 function newFolder(island, members, name) {
-  const step = 11 + AIR / 5;
+  const step = 11 + AIR / 6;
   const seats = members.map((_, at) => spiral(members.length > 1 ? at + 0.5 : 0, step));
   const shared = new Set(members.map(directoryOf)).size === 1 && directoryOf(members[0]).split("/").at(-1);
   const label = name || shared || members[0].kind;
@@ -85,34 +86,54 @@ function weighFolders(session) {
   }
 }
 
-function arrangeIsland(island) {
+function arrangeIsland(island, aspect) {
   island.parts = [...island.folders, ...(island.green.crowd ? [island.green] : [])];
   for (const part of island.parts) part.room = Math.sqrt((part.radius + AIR) ** 2 + 1.05 * part.crowd);
-  pack(island.parts, 1);
-  island.room = 0.5 * AIR + 12 + island.parts.reduce((most, part) => Math.max(most, 0.9 * (Math.hypot(part.x, part.y) + part.room)), 0);
+  pack(island.parts, aspect);
+  island.room =
+    40 -
+    1.3 * AIR +
+    island.parts.reduce((most, part) => Math.max(most, 0.9 * (Math.hypot(part.x, part.y) + part.room)), 0);
 }
 
+/** Of several tries, keep the one that fills the window most evenly, with short crossings, and spread it to fit. */
 function arrangeIslands(aspect) {
-  pack(islands, aspect);
-  for (const island of islands) {
-    for (const part of island.parts) Object.assign(part, { x: part.x + island.x, y: part.y + island.y });
-  }
+  const tries = Array.from({ length: islands.length > 30 ? 1 : islands.length > 10 ? 4 : 20 }, (_, turn) => {
+    pack(islands, aspect, turn);
+    const { left, right, top, bottom } = boundsOf(islands.map(({ x, y, room }) => ({ x, y, radius: room })));
+    const [width, height] = [(right - left) / aspect, bottom - top];
+    const crossings = islands.flatMap((island) => [...island.ties.keys()].map((other) => distance(island, other)));
+    const slant = sum(islands, ({ x, y, mass }) => x * y * mass) / sum(islands, ({ mass }) => mass) / (right - left);
+    const cost =
+      Math.max(width, height) + 6 * Math.abs(slant) + (0.4 * sum(crossings, Number)) / (crossings.length || 1);
+    return { cost, ratio: height / width, spots: islands.map(({ x, y }) => ({ x, y })) };
+  });
+  const { ratio, spots } = tries.reduce((a, b) => (b.cost < a.cost ? b : a));
+  const [wider, taller] = [ratio, 1 / ratio].map((factor) => clamp(factor, 1, 1.35));
+  islands.forEach((island, at) => {
+    Object.assign(island, { x: spots[at].x * wider, y: spots[at].y * taller });
+    for (const part of island.parts)
+      Object.assign(part, { x: part.x * wider + island.x, y: part.y * taller + island.y });
+  });
 }
 
 /** Gather discs around the origin in a shape of this aspect, with those that are tied side by side. */
-function pack(discs, aspect) {
+function pack(discs, aspect, turn = 0) {
   const area = sum(discs, (disc) => disc.room ** 2);
   const step = 1.5 * Math.sqrt(area / discs.length);
   const stretch = Math.sqrt(aspect);
-  [...discs].sort((a, b) => b.room - a.room).forEach((disc, at) => {
-    const { x, y } = spiral(at, step);
-    Object.assign(disc, { x: x * stretch, y: y / stretch, mass: disc.room ** 2 });
-  });
+  [...discs]
+    .sort((a, b) => b.room - a.room)
+    .forEach((disc, at) => {
+      const { x, y } = spiral(at, step, turn * (1 + at / 3));
+      Object.assign(disc, { x: x * stretch * aspect ** 0.3, y: y / stretch, mass: disc.room ** 2 });
+    });
   relax(discs, 160, (disc, heat) => {
     disc.x -= (disc.x * 0.05 * heat) / aspect ** 1.5;
     disc.y -= disc.y * 0.05 * heat * aspect ** 0.5;
     const total = sum([...disc.ties.values()], (weight) => weight);
-    for (const [other, weight] of disc.ties) approach(disc, other, disc.room + other.room, (0.1 * heat * weight) / total);
+    for (const [other, weight] of disc.ties)
+      approach(disc, other, disc.room + other.room, (0.06 * heat * weight) / total);
   });
   const [x, y] = ["x", "y"].map((axis) => sum(discs, (disc) => disc[axis] * disc.mass) / area);
   for (const disc of discs) Object.assign(disc, { x: disc.x - x, y: disc.y - y });
@@ -142,7 +163,8 @@ function settleSessions() {
     if (node.type === "action") approach(node, node.edges[0].session, 0, 0.25 * heat);
     if (node.type !== "session") return;
     for (const [folder, share] of node.pulls) approach(node, folder, folder.radius + node.room, 0.05 * heat * share);
-    for (const folder of node.abroad) approach(node, folder, distance(node, folder) - 25, (0.1 * heat) / node.abroad.length);
+    for (const folder of node.abroad)
+      approach(node, folder, distance(node, folder) - 25, (0.1 * heat) / node.abroad.length);
   });
 }
 

@@ -14,7 +14,7 @@ wireFilters();
 wirePointers();
 wireKeys();
 applyFilters();
-layOut(innerWidth > innerHeight ? 2 : 0.65);
+layOut(innerWidth > innerHeight ? 1.85 : 0.65);
 sizeCanvases();
 Object.assign(camera, framing(nodes));
 widestScale = camera.scale / 2;

@@ -4,7 +4,7 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 
 const DAY = 86_400_000;
-const OLD = [74, 68, 108];
+const OLD = [76, 66, 122];
 const NEW = [176, 124, 255];
 const WHITE = [255, 255, 255];
 const ACTION_COLOUR = [255, 244, 214];
@@ -19,7 +19,14 @@ const KIND_COLOURS = new Map([
   ["config", [148, 163, 196]],
   ["elsewhere", [140, 136, 150]],
 ]);
-const SPARE_COLOURS = [[255, 112, 118], [176, 226, 255], [212, 232, 112], [226, 186, 156], [112, 138, 255], [168, 240, 200]];
+const SPARE_COLOURS = [
+  [255, 112, 118],
+  [176, 226, 255],
+  [212, 232, 112],
+  [226, 186, 156],
+  [112, 138, 255],
+  [168, 240, 200],
+];
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
@@ -94,23 +101,27 @@ function dressNodes() {
   const lengthOf = (session) => session.messages + (session.commands + session.edges.length) / 3;
   const lengths = sessions.map(lengthOf).sort((a, b) => a - b);
   const usual = lengths[lengths.length >> 1] || 1;
+  const usualRadius = clamp(40 / sessions.length ** 0.26, 7, 16);
   for (const session of sessions) {
     session.dayNumbers = session.days.map((part) => dayNumber(part.day));
     session.freshness = freshness(session.dayNumbers.at(-1));
     session.colour = mix(OLD, NEW, session.freshness);
-    session.radius = clamp(11 * (lengthOf(session) / usual) ** 0.55, 6, 27);
+    session.radius = usualRadius * clamp((lengthOf(session) / usual) ** 0.6, 0.6, 2.4);
   }
   const spare = kinds.filter((kind) => !KIND_COLOURS.has(kind)).sort();
   spare.forEach((kind, at) => KIND_COLOURS.set(kind, SPARE_COLOURS[at % SPARE_COLOURS.length]));
   const projects = grouped(sessions, (session) => session.project);
   for (const file of files) {
-    const peers = sum([...new Set(file.edges.map((edge) => edge.session.project))], (name) => projects.get(name).length);
+    const peers = sum(
+      [...new Set(file.edges.map((edge) => edge.session.project))],
+      (name) => projects.get(name).length,
+    );
     // A file that nearly every session touches says little about any of them.
     file.common = file.edges.length >= 6 && file.edges.length > 0.6 * peers;
     file.colour = KIND_COLOURS.get(file.kind);
-    file.radius = file.common ? 4.5 : Math.min(2.8 + 1.1 * Math.sqrt(file.edges.length), 8);
+    file.radius = file.common ? 4.5 : Math.min(3 + 1.2 * Math.sqrt(file.edges.length), 8);
   }
-  for (const action of actions) Object.assign(action, { colour: ACTION_COLOUR, radius: 6 });
+  for (const action of actions) Object.assign(action, { colour: ACTION_COLOUR, radius: 7 });
   for (const edge of edges) {
     const crowding = edge.target.common ? 0.05 : Math.min(1, 2 / Math.sqrt(edge.target.edges.length));
     edge.weight = (edge.verb === "read" ? 0.35 : 1) * crowding;

@@ -2,6 +2,7 @@
 // slid along, and it is drawn again at rest. The stage holds nodes and labels, and is drawn on every frame.
 
 const OVERSCAN = 0.25;
+const FEW_EDGES = 600; // up to here, drawing the backdrop is quick
 const REST = 120; // milliseconds without a move
 const stage = byId("stage").getContext("2d");
 const backdrop = byId("backdrop").getContext("2d");
@@ -39,7 +40,7 @@ function redraw({ moving = false, everything = false } = {}) {
 
 function paint() {
   frame = 0;
-  if (stale.backdrop) paintBackdrop();
+  if (stale.backdrop || (edges.length < FEW_EDGES && hasSlidOff())) paintBackdrop();
   if (stale.labels) {
     placeLabels();
     labelScale = camera.scale;
@@ -52,27 +53,42 @@ function paint() {
   paintStage();
 }
 
+function hasSlidOff() {
+  const slid = (axis, size) => Math.abs(camera[axis] - backdropCamera[axis]) > OVERSCAN * size;
+  return slid("x", innerWidth) || slid("y", innerHeight);
+}
+
 function paintBackdrop() {
   backdropCamera = { ...camera };
   backdrop.clearRect(-innerWidth, -innerHeight, 3 * innerWidth, 3 * innerHeight);
   const anyShown = (group) => group.members.some((node) => node.shown);
-  for (const island of islands.filter(anyShown)) glow(island, 1.35 * island.room * camera.scale, [104, 72, 220], 0.15);
+  for (const island of islands.filter(anyShown)) glow(island, 1.35 * island.room * camera.scale, [104, 72, 220], 0.2);
   for (const folder of folders.filter(anyShown)) {
     const size = folder.radius * camera.scale;
-    glow(folder, 2.1 * size, folder.colour, 0.17);
+    glow(folder, 2.1 * size, folder.colour, 0.2);
     circle(backdrop, onScreen(folder), size);
-    Object.assign(backdrop, { fillStyle: css(folder.colour, 0.04), strokeStyle: css(folder.colour, 0.26), lineWidth: 1 });
+    Object.assign(backdrop, {
+      fillStyle: css(folder.colour, 0.04),
+      strokeStyle: css(folder.colour, 0.26),
+      lineWidth: 1,
+    });
     backdrop.fill();
     backdrop.stroke();
   }
   const shown = edges.filter((edge) => edge.session.shown && edge.target.shown && !edge.target.common);
-  const strength = clamp(22 / Math.sqrt(shown.length), 0.4, 0.72);
+  const strength = clamp(22 / Math.sqrt(shown.length), 0.45, 0.85);
   for (const edge of shown) {
-    const abroad = edge.target.island === edge.session.island ? 1 : 0.6;
-    paintEdge(backdrop, edge, strength * abroad * edge.weight ** 0.8 * (0.5 + 0.5 * edge.session.freshness), shown.length < 600);
+    const abroad = edge.target.island === edge.session.island ? 1 : 0.75;
+    paintEdge(
+      backdrop,
+      edge,
+      strength * abroad * edge.weight ** 0.8 * (0.5 + 0.5 * edge.session.freshness),
+      shown.length < FEW_EDGES,
+    );
   }
   for (const session of sessions) {
-    if (session.shown && session.freshness > 0.2) glow(session, 3.2 * sizeOnScreen(session), [150, 90, 255], 0.75 * strength * session.freshness);
+    if (session.shown && session.freshness > 0.2)
+      glow(session, 3.2 * sizeOnScreen(session), [150, 90, 255], 0.75 * strength * session.freshness);
   }
 }
 
@@ -84,7 +100,14 @@ function circle(pen, { x, y }, size) {
 function glow(point, size, colour, alpha) {
   const { x, y } = onScreen(point);
   const light = backdrop.createRadialGradient(x, y, 0, x, y, size);
-  for (const [at, share] of [[0, 1], [0.3, 0.72], [0.55, 0.3], [0.8, 0.07], [1, 0]]) light.addColorStop(at, css(colour, alpha * share));
+  for (const [at, share] of [
+    [0, 1],
+    [0.3, 0.72],
+    [0.55, 0.3],
+    [0.8, 0.07],
+    [1, 0],
+  ])
+    light.addColorStop(at, css(colour, alpha * share));
   backdrop.fillStyle = light;
   backdrop.fillRect(x - size, y - size, 2 * size, 2 * size);
 }
@@ -118,7 +141,8 @@ function paintStage() {
     stage.globalAlpha = 1;
   }
   for (const edge of centre?.edges ?? []) {
-    if (edge.session.shown && edge.target.shown) paintEdge(stage, edge, edge.verb === "read" ? 0.55 : 0.95, centre.edges.length < 100);
+    if (edge.session.shown && edge.target.shown)
+      paintEdge(stage, edge, edge.verb === "read" ? 0.55 : 0.95, centre.edges.length < 100);
   }
   for (const node of state.lit ?? nodes) paintNode(node);
   for (const node of new Set([state.selected, state.hovered])) {
@@ -135,16 +159,21 @@ function paintNode(node) {
   stage.fillStyle = node.fill ??= css(node.colour);
   if (node.type === "action") {
     stage.beginPath();
-    for (const [dx, dy] of [[0, -1], [0.85, 0], [0, 1], [-0.85, 0]]) stage.lineTo(x + dx * size, y + dy * size);
+    for (const [dx, dy] of [
+      [0, -1],
+      [0.85, 0],
+      [0, 1],
+      [-0.85, 0],
+    ])
+      stage.lineTo(x + dx * size, y + dy * size);
   } else {
     circle(stage, { x, y }, size);
   }
   if (node.common) return Object.assign(stage, { strokeStyle: node.fill, lineWidth: 1.3 }).stroke();
-  if (node.type === "session" && size > 6) {
-    const shine = stage.createRadialGradient(x - 0.35 * size, y - 0.4 * size, 0, x, y, 1.1 * size);
-    shine.addColorStop(0, css(mix(node.colour, WHITE, 0.1 + 0.4 * node.freshness)));
-    shine.addColorStop(0.6, node.fill);
-    shine.addColorStop(1, css(mix(node.colour, [60, 20, 160], 0.1 + 0.3 * node.freshness)));
+  if (node.type === "session" && size > 5) {
+    const shine = stage.createLinearGradient(x - 0.5 * size, y - size, x + 0.5 * size, y + size);
+    shine.addColorStop(0, css(mix(node.colour, [240, 200, 255], 0.08 + 0.55 * node.freshness)));
+    shine.addColorStop(1, css(mix(node.colour, [104, 44, 255], 0.6 * node.freshness)));
     stage.fillStyle = shine;
   }
   stage.fill();

@@ -37,7 +37,11 @@ function sessionDetails(session) {
 }
 
 function fileDetails(file) {
-  const by = (verb) => file.edges.filter((edge) => edge.verb === verb).map((edge) => edge.session).reverse();
+  const by = (verb) =>
+    file.edges
+      .filter((edge) => edge.verb === verb)
+      .map((edge) => edge.session)
+      .reverse();
   return [
     heading(file, [file.place, file.kind], file.label),
     element("p", { className: "facts" }, file.path),

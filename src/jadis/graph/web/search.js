@@ -7,7 +7,9 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
 
 function textOf(node) {
   const { label, title, requests = [], outcome, project, id, path, place, action, repo, pointer } = node;
-  return (node.text ??= folded([label, title, ...requests, outcome, project, id, path, place, action, repo, pointer].join(" ")));
+  return (node.text ??= folded(
+    [label, title, ...requests, outcome, project, id, path, place, action, repo, pointer].join(" "),
+  ));
 }
 
 function search() {
@@ -25,9 +27,11 @@ function search() {
 
 function listResults() {
   const matches = state.matches ?? [];
-  const rows = matches.slice(0, MOST_RESULTS).map((node, at) =>
-    Object.assign(row("li", node), { id: `result-${at}`, role: "option", onclick: () => choose(node) }),
-  );
+  const rows = matches
+    .slice(0, MOST_RESULTS)
+    .map((node, at) =>
+      Object.assign(row("li", node), { id: `result-${at}`, role: "option", onclick: () => choose(node) }),
+    );
   const more = matches.length - rows.length;
   const remark = more ? `and ${more} more` : !rows.length && "Nothing found";
   if (remark) rows.push(element("li", { className: "row facts", role: "presentation" }, remark));
