@@ -91,8 +91,11 @@ def start_detached(*arguments: str) -> None:
 
     silent = subprocess.DEVNULL
     command = [sys.executable, "-P", "-m", "jadis", *arguments]  # -P: never import from the current folder
+    apart: dict[str, Any] = {"start_new_session": True}
+    if sys.platform == "win32":
+        apart = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
     with warnings.catch_warnings(action="ignore", category=ResourceWarning):
-        subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent, start_new_session=True)
+        subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent, **apart)
 
 
 def run_coalesced(folder: Path, job: Callable[[], object], delay: float) -> None:

@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib import import_module
+from typing import Any
 
 from jadis import __version__
 from jadis.cli.parser import Parser
@@ -30,6 +31,7 @@ COMMANDS = {
     "actions": ("journal", "List what your agents did: issues, pull requests, deploys, payments"),
     "remember": ("journal", "Add a line to the journal"),
     "bench": ("benching", "Measure each way to search, on your own questions"),
+    "completion": ("completing", "Print the completion script for bash, zsh or fish"),
     "mcp": ("installing", "Serve the memory over MCP, on standard input and output"),
     "hook": ("installing", "Handle one of an agent's hook events, read from standard input"),
 }
@@ -57,6 +59,10 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
+def function_of(command: str) -> Any:
+    return getattr(import_module(f"{__name__}.{COMMANDS[command][0]}"), command.replace("-", "_"))
+
+
 def _dispatch(arguments: list[str]) -> None:
     name, *rest = arguments or ["--help"]
     if name == "help":
@@ -68,9 +74,7 @@ def _dispatch(arguments: list[str]) -> None:
     elif name in COMMANDS:
         from jadis.memory import Memory
 
-        module, summary = COMMANDS[name]
-        command = getattr(import_module(f"{__name__}.{module}"), name.replace("-", "_"))
-        command(Parser(f"jadis {name}", summary + ".", rest), Memory(reporter=TerminalReporter()))
+        function_of(name)(Parser(f"jadis {name}", COMMANDS[name][1] + ".", rest), Memory(reporter=TerminalReporter()))
     else:
         from difflib import get_close_matches
 
