@@ -72,6 +72,7 @@ def main():
             "jadis search (keywords)": ([JADIS, "search", KEYWORDS], ""),
             "jadis search (question)": ([JADIS, "search", QUESTION], ""),
             "jadis recall yesterday": ([JADIS, "recall", "yesterday"], ""),
+            "jadis recall topic": ([JADIS, "recall", "topic", "retry logic"], ""),
             "jadis update (nothing new)": ([JADIS, "update"], ""),
         }
         if given.qmd:

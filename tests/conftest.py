@@ -19,6 +19,7 @@ settings.register_profile("quick", derandomize=True, deadline=None, database=Non
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=5000)  # --hypothesis-profile
 settings.load_profile("quick")
 
+_OWN_ENVIRONMENT = dict(os.environ)  # for the model's download and cache
 _OUTSIDE = (
     "XDG_",
     "JADIS_",
@@ -107,7 +108,9 @@ def model_files() -> Path:
         "from huggingface_hub import snapshot_download; from jadis.embedding.model import *;"
         "print(snapshot_download(REPOSITORY, revision=REVISION, allow_patterns=list(SHA256), token=False))"
     )
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [sys.executable, "-c", script], env=_OWN_ENVIRONMENT, capture_output=True, text=True, check=False
+    )
     if done.returncode:
         pytest.skip(f"the model cannot be downloaded: {done.stderr.splitlines()[-1]}")
     return Path(done.stdout.strip())
@@ -118,7 +121,9 @@ def prepared_model(model_files: Path, tmp_path_factory: pytest.TempPathFactory) 
     """Prepared once for all of a run's workers, by the command that users run."""
     base = tmp_path_factory.getbasetemp()
     shared = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "with-model"
-    kept = {name: value for name, value in os.environ.items() if name.startswith(("HF_", "PATH", "SSL_", "REQUESTS_"))}
+    kept = {
+        name: value for name, value in _OWN_ENVIRONMENT.items() if name.startswith(("HF_", "PATH", "SSL_", "REQUESTS_"))
+    }
     environment = kept | {"HOME": str(shared), "HF_HUB_CACHE": str(model_files.parents[2])}
     subprocess.run([sys.executable, "-m", "jadis", "embed"], env=environment, check=True)
     return embedding_model.folder(Places(shared))

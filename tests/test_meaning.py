@@ -126,6 +126,12 @@ def test_commands_are_not_embedded(memory, home, model):
     assert memory.embed().total == 1
 
 
+def test_the_excerpt_is_what_was_said(memory, home, model):
+    ClaudeLog(home).user("Go on").bash("ls luggage/").assistant("Your suitcase never arrived in Lisbon.").save()
+    memory.embed()
+    assert memory.vsearch("bagage perdu")[0].snippet == "Your suitcase never arrived in Lisbon."
+
+
 def test_an_edit_is_found_at_once_and_its_old_text_is_not(embedded, memory):
     embedded.write("2026-10-02_night.md", "My suitcase never arrived in Lisbon.")
     assert names(memory.vsearch("lost luggage"))[0] == "night"

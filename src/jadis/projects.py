@@ -11,8 +11,8 @@ from typing import NamedTuple
 _WORKTREE_LAYOUTS = (
     r"(?P<top>.*/\.codex/worktrees/[^/]+/(?P<name>[^/]+))",
     r"(?P<top>.*/(?:conductor/workspaces|\.cursor/worktrees|\.claude-worktrees)/(?P<name>[^/]+)/[^/]+)",
-    r"(?P<top>(?P<main>.*?(?P<name>[^/]+))/(?:\.claude/worktrees|\.worktrees?|\.trees)/[^/]+)",
-    r"(?P<top>(?P<main>.*?(?P<name>[^/]+?))[-./]worktrees/[^/]+)",
+    r"(?P<top>(?P<main>(?:[^/]*/)*?(?P<name>[^/]+))/(?:\.claude/worktrees|\.worktrees?|\.trees)/[^/]+)",
+    r"(?P<top>(?P<main>(?:[^/]*/)*?(?P<name>[^/]+?))[-./]worktrees/[^/]+)",
 )
 
 
@@ -66,7 +66,7 @@ def _from_git(folder: Path, home: Path) -> Project | None:
 def _main_tree(top: Path) -> Path:
     if (top / ".git").is_dir():
         return top
-    private = Path(os.path.normpath(top / (top / ".git").read_text().removeprefix("gitdir:").strip()))
+    private = Path(os.path.normpath(top / (top / ".git").read_text("utf-8").removeprefix("gitdir:").strip()))
     if private.parent.name != "worktrees":  # a submodule
         return top
     shared = private.parent.parent

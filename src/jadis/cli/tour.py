@@ -21,17 +21,17 @@ _STOPS = [
     (
         "Find what an agent did, though the URL was only ever in a tool's output",
         'search "est-ce qu\'ils ont corrigé le bug que nous avons signalé ?" -n 1 --text',
-        "actions",
+        "actions -n 3",
     ),
     ("See what you did", "recall yesterday"),
     ("Pick a subject up again", 'recall topic "clocks go back" "repeated hour" --budget 600'),
     ("Learn why a file is as it is", "recall file src/importer.py"),
 ]
 _MEANING_STOPS = [
-    ("Search by meaning, with no word in common", "embed", 'vsearch "knee injury" -n 1 --text'),
-    ("Or by both", 'query "which database runs offline?" -n 1 --text'),
+    ("Search by meaning, across languages", "embed", "vsearch "birthday present" -n 1 --text"),
+    ("Or by both", 'query "where to eat" -n 1 --text'),
 ]
-_KEPT_VARIABLES = ("PATH", "TZ", "TERM", "NO_COLOR", "LANG", "SYSTEMROOT", "JADIS_NOW")
+_KEPT_VARIABLES = ("PATH", "TZ", "TERM", "NO_COLOR", "LANG", "SYSTEMROOT", "TMPDIR", "JADIS_NOW")
 
 
 def give_tour(*, semantic: bool) -> None:
@@ -42,7 +42,9 @@ def give_tour(*, semantic: bool) -> None:
         environment |= {"HOME": home, "USERPROFILE": home, "PYTHONPATH": str(Path(__file__).parents[2])}
         if semantic:
             _lend_model(Places(home))
-        for purpose, *commands in _STOPS + _MEANING_STOPS * semantic:
+        page = Path(tempfile.mkdtemp(prefix="jadis-graph-"), "graph.html")  # it outlives the home
+        graph = ("Draw it all: open this page", f"recall graph --no-open -o {shlex.quote(str(page))}")
+        for purpose, *commands in [*_STOPS, *_MEANING_STOPS * semantic, graph]:
             say(styled(f"\n# {purpose}", "dim"))
             for command in commands:
                 say(styled(f"$ jadis {command}", "accent"))

@@ -58,7 +58,9 @@ def analysed(file: File, document: Document, names: list[str], tags: list[str], 
         # The id stands for all that is indexed, so a passage that did not change is never indexed again.
         content = make_id(identity, text, draft.day, draft.keywords, draft.is_persons, len(code))
         repeats[content] += 1
-        has_meaning = len(stems.split(maxsplit=2)) > 1 if document.kind == "session" else bool(stems or code or heading)
+        # A word or two, such as a property's value, lie near every short question.
+        told = (stems and words) if document.short_id else f"{draft.context} {words} {code_words}"
+        has_meaning = len(told.split(maxsplit=2)) > 2
         passage = Passage(
             id=content + repeats[content],
             document=document.id,

@@ -8,18 +8,20 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from jadis.config import Collection, Config
+from jadis.drives import is_there
 from jadis.index.catalogue import Catalogue
 from jadis.notes.scan import scan
 
 if TYPE_CHECKING:
     from jadis.index.fulltext import TextIndex
 
-VERSION = 4
+VERSION = 5
 CATALOGUE, POINTER = "catalogue.sqlite", "current"
 UNSETTLED = "unsettled"
 """A file that is there from the first of an update's three commits to the last."""
@@ -72,21 +74,21 @@ class Index:
 
 def current_folder(home: Path) -> Path:
     try:
-        return home / (home / POINTER).read_text().strip()
+        name = (home / POINTER).read_text().strip()
     except DAMAGE:
-        return home / "none"
+        name = ""
+    return home / (name if name.isalnum() and len(name) < 32 else "none")
 
 
 def open_index(home: Path) -> Index | None:
     """The current index, unless there is none that this version can use."""
-    try:
-        index = Index(current_folder(home))
+    folder = current_folder(home)
+    with suppress(*DAMAGE), ExitStack() as unless_usable:
+        index = unless_usable.enter_context(closing(Index(folder)))
         if index.catalogue.fact("recipe") == recipe():
+            unless_usable.pop_all()
             return index
-        index.close()
-    except DAMAGE:
-        pass
-    return None
+    return None if folder == current_folder(home) else open_index(home)  # a rebuild has just replaced it
 
 
 def recipe() -> list[object]:
@@ -99,19 +101,24 @@ def list_notes(config: Config, warn: Callable[[str], None]) -> list[Listing]:
     listings = []
     for collection in config.collections:
         stamps: dict[str, int] | None = None
-        if collection.path.is_dir():
+        if is_there(config.places, collection.path):
             stamps = scan(str(collection.path), collection.mask, warn, skip=unsearched)
-        elif collection.of_vault:
-            warn(f"The vault is not there: {collection.path}. Mount its drive, or run `jadis setup` with its new path.")
         elif not collection.built_in:
-            warn(
-                f"The folder of the collection {collection.name} is not there: {collection.path}. "
-                f"Mount its drive, or run `jadis collection remove {collection.name}`."
-            )
+            warn(absence_of(collection))
         elif config.archive_is_reachable():
             stamps = {}
         listings.append(Listing(collection, stamps))
     return listings
+
+
+def absence_of(collection: Collection) -> str:
+    name, path = collection.name, collection.path
+    if collection.built_in:
+        return f"The archive is not there: {path.parent}. Mount its drive."
+    mount = "Mount its drive, put a note in it if it is meant to be new" if path.is_dir() else "Mount its drive"
+    if collection.of_vault:
+        return f"The vault is not there: {path}. {mount}, or run `jadis setup` with its new path."
+    return f"The folder of the collection {name} is not there: {path}. {mount}, or run `jadis collection remove {name}`."
 
 
 def fingerprint(listings: list[Listing]) -> int:

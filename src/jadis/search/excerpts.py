@@ -24,13 +24,19 @@ def excerpt(passage: Passage, weights: Mapping[str, float], size: int = _SIZE) -
         nearest = {term: where - at for where, term in reversed(near) if where - at <= max(size - _LEAD, 0)}
         return sum(weights[term] * (1 - distance / 1000) for term, distance in nearest.items())
 
-    at = matches[max(range(len(matches)), key=worth)][0] if matches else len(text) - len(text.lstrip())
-    start, is_cut = _start_before(text, at, size)
+    at = matches[max(range(len(matches)), key=worth)][0] if matches else _first_words(text)
+    start, is_cut = _start_before(text, at, size) if matches else (at, False)
     end = start + size
     if end < len(text) and (space := text.rfind(" ", end - 30, end)) > 0:
         end = space
     shown = " ".join(word for word in text[start:end].split() if not word.startswith("```"))
     return passage.line + text.count("\n", 0, at), "…" * is_cut + shown + "…" * (end < len(text.rstrip()))
+
+
+def _first_words(text: str) -> int:
+    """With no word in common, as when found by meaning: past any list of commands and files."""
+    found = re.search(r"(?m)^(?!- (?:ran|failed|read|changed|action) )[ \t]*\S", text)
+    return found.start() if found else 0
 
 
 def _start_before(text: str, at: int, size: int) -> tuple[int, bool]:
