@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar, Unpack
 
 from jadis.config import Collection, Config
+from jadis.errors import JadisError, NotFoundError
 from jadis.index.access import Indexer
-from jadis.index.store import DAMAGE, Index, open_index
+from jadis.index.store import Index
 from jadis.places import Places
 from jadis.search.filters import Day, Names
 from jadis.search.options import FilterOptions, SearchOptions
@@ -18,6 +18,7 @@ from jadis.search.results import Result, Results
 from jadis.work import Reporter
 
 if TYPE_CHECKING:
+    from jadis.archive.forget import Forgetting
     from jadis.graph import GraphPage
     from jadis.index.embed import Embedded
     from jadis.recall.actions import ActionInfo
@@ -105,9 +106,31 @@ class Memory:
     def update(self, *, rebuild: bool = False) -> Update:
         """Archive what the agents' logs hold that is new, then index what changed."""
         from jadis.archive.update import update_archive
+        from jadis.index.purge import update_index
 
-        archived = update_archive(self._config(), self._reporter, reread=rebuild)
-        return Update(*archived, *Indexer(self._config(), self._reporter).update(rebuild=rebuild))
+        try:
+            archived = update_archive(self._config(), self._reporter, reread=rebuild)
+        except JadisError:  # what stops the archive must not stop the index too
+            update_index(self._config(), self._reporter, rebuild=False)
+            raise
+        return Update(*archived, *update_index(self._config(), self._reporter, rebuild=rebuild))
+
+    def forget(self, session_id: str, *, dry_run: bool = False) -> Forgetting:
+        """Remove a session from the archive, the journal and the index, for good. `dry_run` only says what would go."""
+        from jadis.archive.forget import forget, session_without_note
+        from jadis.archive.ledger import session_name
+        from jadis.recall.outline import named_session
+
+        try:
+            named = self._read(lambda config, index: named_session(config, index, session_id))
+            session = session_name(named.agent, named.session_id)
+        except NotFoundError:
+            if not (session := session_without_note(self._config(), session_id)):
+                raise
+        found = forget(self._config(), session, dry_run=dry_run)
+        if not dry_run:
+            self.update()
+        return found
 
     def embed(self, *, force: bool = False, model: str | Path | None = None) -> Embedded:
         """Turn search by meaning on, and embed each passage that has no vector, or with `force` all of them.
@@ -124,10 +147,7 @@ class Memory:
         from jadis.status import status
 
         config = Config(self._places)
-        if not (index := open_index(Indexer(config, self._reporter).home)):
-            return status(config, None)
-        with closing(index):
-            return status(config, index)
+        return Indexer(config, self._reporter).inspect(lambda index: status(config, index))
 
     # Reading
 
@@ -267,20 +287,12 @@ class Memory:
         return config
 
     def _read(self, ask: Callable[[Config, Index], Answer]) -> Answer:
-        """Ask the index, which is first built if there is none, and built again if it proves damaged."""
         config = self._config()
-        indexer = Indexer(config, self._reporter)
-        if index := open_index(indexer.home):
-            try:
-                return indexer.answer(index, ask)
-            except BaseException as error:
-                if not isinstance(error, DAMAGE) and type(error).__name__ != "PanicException":
-                    raise
-        if not indexer.is_writable():
-            return indexer.answer_from_scratch(ask)
-        if not index and config.archive_is_reachable():
+
+        def archive_first() -> None:
             from jadis.archive.update import update_archive
 
-            update_archive(config, self._reporter)
-        indexer.update(rebuild=indexer.is_current(index))
-        return indexer.answer(indexer.open(), ask)
+            if config.archive_is_reachable():
+                update_archive(config, self._reporter)
+
+        return Indexer(config, self._reporter).read(ask, archive_first)

@@ -7,6 +7,8 @@ from itertools import groupby
 from pathlib import Path
 
 from jadis.agents import asking_session
+from jadis.archive.forgotten import forgotten_turns
+from jadis.archive.ledger import session_name
 from jadis.config import Config
 from jadis.errors import JadisError, UsageError
 from jadis.files import locked, read_text, write_atomically
@@ -33,9 +35,9 @@ def record(config: Config, deeds: Iterable[Deed], *, wait: float = float("inf"))
     config.require_archive()
     machine = config.machine()
     with locked(config.places.state / "journal.lock", wait=wait):
-        journals = _read_all(config.actions_folder)
+        journals = read_journals(config.actions_folder)
         new = _unwritten(deeds, journals.values())
-        changed = {path: text for path, text in journals.items() if _is_ours(text, machine)}
+        changed = {path: text for path, text in journals.items() if is_ours(text, machine)}
         for month, group in groupby(new, key=lambda deed: f"{deed.time.astimezone():%Y-%m}"):
             path = config.actions_folder / f"{month}-{config.machine_in_file_names()}.md"
             text = changed.get(path) or journals.get(path) or note.new_journal(month, machine)
@@ -56,11 +58,14 @@ def remember(config: Config, text: str) -> str:
         raise UsageError(f'{problem}, as in `jadis remember "we chose SQLite because it needs no server"`.')
     time = now()
     deed = Deed(make_key(note.NOTE, title, str(time.date())), time, Action(note.NOTE, "", None, title))
-    record(config, [deed.done_in(*asking_session(), current_project(config.places.home))])
+    agent, session_id = asking_session()
+    if session_name(agent, session_id) in forgotten_turns(config):  # or the next update would remove the line
+        agent = session_id = ""
+    record(config, [deed.done_in(agent, session_id, current_project(config.places.home))])
     return title
 
 
-def _read_all(folder: Path) -> dict[Path, str]:
+def read_journals(folder: Path) -> dict[Path, str]:
     journals = {}
     for path in folder.rglob("*.md"):
         with suppress(FileNotFoundError):
@@ -68,7 +73,7 @@ def _read_all(folder: Path) -> dict[Path, str]:
     return journals
 
 
-def _is_ours(text: str, machine: str) -> bool:
+def is_ours(text: str, machine: str) -> bool:
     properties = read_properties(text)
     return (properties.get("machine"), properties.get("format")) == (machine, str(note.FORMAT))
 

@@ -83,6 +83,18 @@ class Ledger:
             return self.note_of(session, machine)
         return min(paths, key=lambda path: (len(path.name), path), default=None)
 
+    def notes(self) -> dict[Path, tuple[str, str]]:
+        """Where a note was last seen, copies included, with its session and machine."""
+        rows = self._db.execute("SELECT path, session, machine FROM files WHERE session IS NOT NULL ORDER BY path")
+        return {Path(os.fsdecode(path)): (session, machine) for path, session, machine in rows}
+
+    def sessions(self) -> set[str]:
+        """Those ever archived, though their notes may be gone."""
+        return {session for (session,) in self._db.execute("SELECT session FROM sessions")}
+
+    def turns_of(self, session: str) -> set[str]:
+        return {key for (key,) in self._db.execute("SELECT key FROM turns WHERE session = ?", (session,))}
+
     def last_key(self, session: str) -> str | None:
         row = self._db.execute("SELECT last_key FROM sessions WHERE session = ?", (session,)).fetchone()
         return row[0] if row else None

@@ -10,8 +10,10 @@ from jadis import agents
 from jadis.agents.base import Log
 from jadis.archive import journal
 from jadis.archive.ledger import Ledger
+from jadis.archive.redaction import redact_archive
 from jadis.archive.skipped import save_skipped
 from jadis.archive.strays import stray_logs
+from jadis.archive.sweep import sweep
 from jadis.archive.writer import NoteWriter
 from jadis.config import Config
 from jadis.errors import JadisError
@@ -29,6 +31,7 @@ class Archived(NamedTuple):
 
 def update_archive(config: Config, reporter: Reporter, *, reread: bool = False) -> Archived:
     with locked(config.places.state / "archive.lock"):
+        config.share()
         # Read again, since `setup` may have moved the archive while this waited.
         return _update(Config(config.places), reporter, reread)
 
@@ -38,6 +41,9 @@ def _update(config: Config, reporter: Reporter, reread: bool) -> Archived:
     _check_rules(config)
     with closing(Ledger(config)) as ledger:
         ledger.look_at_notes()
+        sweep(config, ledger)
+        if reread:
+            redact_archive(config, ledger, reporter)
         logs = _changed_logs(config, ledger, reread)
         writer = NoteWriter(config, ledger)
         outcomes: Counter[str | None] = Counter()

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from jadis.archive.forgotten import forgotten_sessions
+from jadis.archive.forgotten import forgotten_sessions, forgotten_turns, list_as_forgotten
 from jadis.archive.ledger import Ledger, session_name
 from jadis.archive.links import Links
 from jadis.config import Config
@@ -23,7 +23,10 @@ class NoteWriter:
         self._ledger = ledger
         self._links = Links(config)
         self._machine = config.machine()
-        self._forgotten = forgotten_sessions(config)
+        self._kept_out = forgotten_sessions(config)
+        self._forgotten = forgotten_turns(config)
+        for session, keys in self._forgotten.items():
+            ledger.claim(session, keys)
         self.deeds: list[Deed] = []
         """The actions of the sessions archived so far, for the journal."""
 
@@ -32,13 +35,26 @@ class NoteWriter:
         project = project_of(session.cwd, self._config.places.home)
         if self._config.excludes(project.name, session.cwd):
             return None
-        if name in self._forgotten:  # its turns are claimed, so that no fork brings them in
-            self._ledger.claim(name, (entries[0].key for entries in group_turns(session.entries)))
+        if name in self._kept_out:
+            self._claim_turns(session, name)
             return None
+        if self._forgotten and self._replays_forgotten(session):  # a fork takes its origin's title
+            session = session._replace(title="")
         outcome = self._write(session, name, project) if session.entries else None
         if session.deeds:
             self._keep_deeds(session, name, project)
         return outcome
+
+    def _claim_turns(self, session: Session, name: str) -> None:
+        """So that no fork brings them in. A forgotten session's are listed too, to outlast its log and the ledger."""
+        self._ledger.claim(name, (entries[0].key for entries in group_turns(session.entries)))
+        if name in self._forgotten and (new := self._ledger.turns_of(name) - self._forgotten[name]):
+            list_as_forgotten(self._config, name, new)
+            self._forgotten[name] |= new
+
+    def _replays_forgotten(self, session: Session) -> bool:
+        owners = self._ledger.owners([entries[0].key for entries in group_turns(session.entries)])
+        return not self._forgotten.keys().isdisjoint(owners.values())
 
     def _keep_deeds(self, session: Session, name: str, project: Project) -> None:
         """Those that a fork only replays belong to its origin."""
@@ -69,7 +85,7 @@ class NoteWriter:
         elif turns:
             path = self._free_path(session, turns[0])
             about = self._about(session, project, origin)
-            text = new_note(about, session.title or _title_from(turns), turns, max(times), last_key)
+            text = new_note(about, session.title or title_from(turns), turns, max(times), last_key)
         else:
             return None
         write_atomically(path, text, durable=note is not None)
@@ -120,7 +136,7 @@ class NoteWriter:
         return path
 
 
-def _title_from(turns: list[Turn]) -> str:
+def title_from(turns: list[Turn]) -> str:
     """The start of the first request. A greeting or a bare command serves only if there is nothing better."""
     requests = [text for turn in turns if turn.role == "person" and (text := turn.text)][:3]
     telling = [text for text in requests if len(text[:200].split()) > 2 and not text.startswith("/model ")]

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -30,6 +31,7 @@ COMMANDS = {
     "resume": ("recalling", "Reopen a session, in its own client or another"),
     "actions": ("journal", "List what your agents did: issues, pull requests, deploys, payments"),
     "remember": ("journal", "Add a line to the journal"),
+    "forget": ("forgetting", "Remove a session from the archive, the journal and the index, for good"),
     "bench": ("benching", "Measure each way to search, on your own questions"),
     "completion": ("completing", "Print the completion script for bash, zsh or fish"),
     "mcp": ("installing", "Serve the memory over MCP, on standard input and output"),
@@ -37,11 +39,11 @@ COMMANDS = {
 }
 
 
-def run(arguments: list[str]) -> int:
-    """The one error boundary."""
+def run(arguments: list[str], dispatch: Callable[[list[str]], None] | None = None) -> int:
+    """The one error boundary. Another door may bring its own commands."""
     prepare_streams()
     try:
-        _dispatch(arguments)
+        (dispatch or _dispatch)(arguments)
         sys.stdout.flush()
     except JadisError as error:
         complain(str(error))

@@ -14,7 +14,7 @@ import numpy as np
 
 from jadis.embedding import model
 from jadis.embedding.encoder import Vector, encoder
-from jadis.files import write_atomically
+from jadis.files import stamp_of, write_atomically
 from jadis.index import vectors
 from jadis.index.gist import gist
 from jadis.index.store import Index
@@ -112,6 +112,20 @@ class Backlog:
         return sorted(self.waiting, key=lambda each: each.day or saved.get(each.document, ""), reverse=True)
 
 
+def drop_outdated(places: Places, index: Index) -> None:
+    """Drop every vector of a text that the index no longer holds. The caller holds the lock."""
+    path, catalogue = model.vectors_file(places), index.catalogue
+    alive = {passage for passage, *_ in catalogue.meaningful_passages()}
+    records = vectors.read(path)[["key", "passage", "document"]].tolist()
+    # A short turn's vector also holds the end of the turn before, which may be the one that changed.
+    edited = {document for _, passage, document in records if passage not in alive}
+    for key, passage, document in records:
+        found = catalogue.passage(document, passage) if document in edited else None
+        if found and _key(gist(catalogue, found)) != key:
+            alive.discard(passage)
+    vectors.keep_only(path, alive, most_dead=0)
+
+
 def is_complete(places: Places, index: Index) -> bool:
     """A quick test that nothing is waiting: the notes and the vectors are as the last whole run left them."""
     path = model.vectors_file(places)
@@ -121,12 +135,21 @@ def is_complete(places: Places, index: Index) -> bool:
         return False
 
 
+def mend(places: Places) -> None:
+    """Drop damaged vectors, if the file is not as the last whole run left it. The caller holds the lock."""
+    path = model.vectors_file(places)
+    with suppress(OSError, ValueError):
+        if _receipt(path).read_text().endswith(f" {stamp_of(path.stat())}"):
+            return
+    vectors.drop_damaged(path)
+
+
 def _receipt(path: Path) -> Path:
     return path.with_suffix(".done")
 
 
 def _state(path: Path, notes: int) -> str:
-    return f"{notes} {path.stat().st_size if path.exists() else 0}"
+    return f"{notes} {stamp_of(path.stat()) if path.exists() else 0}"
 
 
 def _ahead(jobs: Iterable[_Job], count: int) -> Iterator[_Job]:

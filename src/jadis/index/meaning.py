@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jadis.config import Config
+from jadis.drives import naming_a_full_disk
 from jadis.embedding import model
 from jadis.files import BusyError, locked
 from jadis.index.access import Indexer
@@ -32,6 +33,8 @@ class Embedder:
         if self._config.semantic is False:
             return "Search by meaning is off. `jadis embed` turns it on."
         if not model.is_ready(self._places):
+            if model.folder(self._places).exists():
+                return f"The model in {model.folder(self._places)} is damaged. `jadis embed` downloads it again."
             return f"Search by meaning needs its model. `jadis embed` downloads it ({model.DOWNLOAD_MB} MB), once."
         return None
 
@@ -53,10 +56,12 @@ class Embedder:
     def embed(self, *, force: bool = False, in_background: bool = False) -> "Embedded":
         """Until nothing is left, whatever is indexed meanwhile. In the background, it leaves half the cores free."""
         from jadis.index.embed import Backlog, Embedded, is_complete
+        from jadis.index.vectors import drop_damaged
 
         workers, new = _workers(in_background=in_background), 0
-        with self._turn(in_background) as reporter:
+        with self._turn(in_background) as reporter, naming_a_full_disk(self._places.cache):
             self._remove_vectors(keep=None if force else model.vectors_file(self._places).stem)
+            drop_damaged(model.vectors_file(self._places))
             indexer = Indexer(self._config, self._reporter)
             while True:
                 with closing(indexer.open()) as index:
@@ -68,10 +73,12 @@ class Embedder:
 
     def catch_up(self, index: Index) -> float:
         """Embed a few new passages now, and leave more to the background. Returns the share that has a vector."""
-        from jadis.index.embed import Backlog, is_complete
+        from jadis.index.embed import Backlog, is_complete, mend
 
         if is_complete(self._places, index):
             return 1
+        with suppress(BusyError, OSError), locked(self._lock, wait=0):
+            mend(self._places)
         backlog = Backlog(self._places, index)
         with suppress(BusyError, OSError):  # it is under way, or the home is read-only
             with locked(self._lock, wait=0):
@@ -81,6 +88,18 @@ class Embedder:
             if self._places.is_own and self._config.semantic:
                 start_detached("update", "--background")
         return 1 - len(backlog.waiting) / max(backlog.total, 1)
+
+    def purge(self) -> None:
+        """Leave no vector of a text that has left the index."""
+        path = model.vectors_file(self._places)
+        with self._turn(in_background=False):
+            self._remove_vectors(keep=path.stem)
+            path.with_suffix(".draft").unlink(missing_ok=True)
+            if path.exists():
+                from jadis.index.embed import drop_outdated
+
+                with closing(Indexer(self._config, self._reporter).open()) as index:
+                    drop_outdated(self._places, index)
 
     @contextmanager
     def _turn(self, in_background: bool) -> Iterator[Reporter]:

@@ -1,7 +1,7 @@
 """The journal note: one list item for each action. docs/formats.md gives its grammar, which is promised for ever."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from typing import NamedTuple
@@ -81,6 +81,19 @@ def with_links(text: str, links: dict[str, str]) -> str:
         return f" · [[{links[match[2]]}]]{match[1]}" if links.get(match[2]) else match[0]
 
     return re.sub(r" · -( <!-- jadis action (\w+) )", filled, text)
+
+
+def reworded(text: str, change: Callable[[str], str]) -> str:
+    """The note with `change` applied to each line that jadis wrote. Its day, link and comment stay."""
+    lines = text.split("\n")
+    for at, line in enumerate(lines):
+        if (match := _LINE.match(line)) and (comment := _COMMENT.search(line, start := match.start(2))):
+            link = re.search(r"· (?:-|\[\[[^\[\]]*\]\]) \Z", line[start : comment.start()])
+            end = start + link.start() if link else comment.start()
+            fields = [field.strip() for field in unescape_inline(line[start:end]).split("·", 3)]
+            if (changed := list(map(change, fields))) != fields:
+                lines[at] = f"{line[:start]} {escape_inline(' · '.join(changed))} {line[end:]}"
+    return "\n".join(lines)
 
 
 def describe(action: Action) -> str:

@@ -1,7 +1,7 @@
 """The session note. docs/formats.md gives its grammar, which is promised for ever."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import NamedTuple, cast
 
@@ -117,6 +117,24 @@ class SessionNote:
             text = set_property(text, name, value)
         return text
 
+    def reworded(self, change: Callable[[str], str]) -> str:
+        """The note with `change` applied to its names and to what was said. The user's own parts stay as they are."""
+        end = self._transcript_end()
+        lines = self.text[:end].split("\n")
+        for span in reversed(self.spans()):
+            start = span.line - 1
+            lines[start : start + len(span.lines)] = _reworded_lines(span.lines, change)
+            if span.label and (label := change(span.label)) != span.label:
+                at = start - 2 - (not lines[start - 2].strip())
+                lines[at] = " · ".join([*lines[at].split(" · ")[:2], escape_inline(label)])
+        text = "\n".join(lines) + self.text[end:]
+        if (title := change(self["title"])) != self["title"]:
+            text = set_property(text, "title", title)
+            if not self.has_users_title:
+                text = set_property(text, "archived", f"{self.last_key}/{_title_key(title)}")
+        aliases = self.properties.all("aliases")
+        return text if (changed := list(map(change, aliases))) == aliases else set_property(text, "aliases", changed)
+
     @property
     def last_key(self) -> str:
         """The log entry up to which this note was written."""
@@ -211,6 +229,27 @@ def read_event(line: str) -> Event | None:
         return Event("action", unescape_inline(action))
     detail = from_code_span(detail_ticks, detail) if detail else link or ""
     return Event(cast("Verb", verb), from_code_span(ticks, subject), detail)
+
+
+def _reworded_lines(lines: list[str], change: Callable[[str], str]) -> Iterator[str]:
+    """Only what changes is written anew."""
+    start = 0
+    for at, line in enumerate([*lines, ""]):
+        if not (event := read_event(line)) and at < len(lines):
+            continue
+        written = "\n".join(lines[start:at])
+        text = written.strip("\n")
+        if (changed := change(plain := unescape(text))) != plain:
+            yield written.replace(text, escape(changed), 1)
+        else:
+            yield from lines[start:at]
+        start = at + 1
+        if event:
+            verb, subject, detail = event.verb, change(event.subject), change(event.detail)
+            if (verb, subject, detail) == event:
+                yield line
+            else:  # a changed link would lead nowhere
+                yield _render_event(Event(verb, subject, "" if verb == "changed" else detail))[:-1]
 
 
 def _parts(lines: list[str]) -> Iterator[str | Event]:

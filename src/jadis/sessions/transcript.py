@@ -6,9 +6,11 @@ from itertools import islice
 from typing import Literal
 
 from jadis.config import Config
+from jadis.errors import JadisError
 from jadis.journal.actions import Action, Call
 from jadis.journal.note import Deed, describe
 from jadis.journal.recognise import recognise
+from jadis.limits import LONGEST_CONVERSATION
 from jadis.notes.escape import clean
 from jadis.redact import redact
 from jadis.sessions.model import Entry, Event, Role, make_key
@@ -16,6 +18,7 @@ from jadis.sessions.recalled import asks_jadis, without_recalled
 from jadis.text import shorten
 
 _LINE_SIZE = 200
+_ENTRY_SIZE = 100  # a turn's heading and marker
 _TELLING = re.compile(
     r"(?:Error|Exception): |(?i:not found|no such|cannot|can't"
     r"|\b(?:error|erreur|fail(?:ed|ure)?|fatal|panic|denied|unknown|undefined|invalid)\b(?! [{(]))"
@@ -32,6 +35,7 @@ class Transcript:
         self.last_prompt = ""
         self._secret_patterns = config.secret_patterns
         self._rules = config.rules
+        self._size = 0
         self._keys: set[str] = set()
         self._commands: dict[str, int] = {}
         self._files: set[tuple[str, str]] = set()
@@ -46,6 +50,7 @@ class Transcript:
     def said(self, role: Role, source: str, time: datetime, text: str, label: str = "") -> None:
         """`source` tells this message from another with the same words."""
         if text := clean(without_recalled(text)):
+            self._require_room(text)  # before the work of redacting it
             entry = Entry(make_key(source, text), role, time, redact(text, self._secret_patterns), label)
             if self._add(entry._replace(label=self.line(label, 80)) if label else entry):
                 self._files.clear()
@@ -84,8 +89,9 @@ class Transcript:
             repo, title = (self.line(field) if field else None for field in (found.repo, found.title))
             action = Action(found.action, self.line(found.pointer, 1000), repo, title)
             # An address names one thing for ever. A deploy's, or a bare number, may come again.
-            is_unique = "/" in action.pointer and action.action in _DONE_ONCE
-            key = make_key(action.action, action.pointer, "" if is_unique else call_id)
+            is_unique = "/" in found.pointer and action.action in _DONE_ONCE
+            # The pointer as it was found, so that a new redaction pattern changes no key.
+            key = make_key(action.action, found.pointer, "" if is_unique else call_id)
             request = shorten(self.last_prompt, 100) or None
             self.deeds.append(Deed(key, time, action._replace(title=title or request)))
             if role:
@@ -94,9 +100,20 @@ class Transcript:
     def _add(self, entry: Entry) -> bool:
         is_new = entry.key not in self._keys
         if is_new:
+            self._size += _ENTRY_SIZE + self._require_room(str(entry.content))
             self._keys.add(entry.key)
             self.entries.append(entry)
         return is_new
+
+    def _require_room(self, text: str) -> int:
+        """Gives the text's size. Only the conversation is held in memory, so this bounds what a log can take."""
+        size = len(text) if text.isascii() else len(text.encode(errors="replace"))
+        if self._size + size > LONGEST_CONVERSATION:
+            raise JadisError(
+                f"its conversation is over {LONGEST_CONVERSATION / 1e6:g} MB, too much for one note. "
+                "Go on in a new session: what was archived stays"
+            )
+        return size
 
 
 def _telling_end(output: str) -> str:

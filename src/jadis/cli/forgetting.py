@@ -1,0 +1,52 @@
+"""`forget`."""
+
+import sys
+
+from jadis.archive.forget import Forgetting
+from jadis.cli.parser import Parser
+from jadis.cli.terminal import ask, say, say_json
+from jadis.memory import Memory
+from jadis.places import Places
+from jadis.text import count
+from jadis.views.page import styled
+
+
+def forget(parser: Parser, memory: Memory) -> None:
+    parser.add_argument("id", metavar="ID", help="the start of the session's id, or its note")
+    parser.flag("-y", "--yes", does="do not ask")
+    parser.json_flag()
+    given = parser.parse()
+    if given.json:
+        say_json(memory.forget(given.id, dry_run=not given.yes).as_dict() | {"forgotten": given.yes})
+        return
+    found = memory.forget(given.id, dry_run=True)
+    _show(found)
+    if given.yes or (sys.stdin.isatty() and ask("\nForget it, for good?", default=False)):
+        memory.forget(given.id)
+        say("\nForgotten.")
+    else:
+        say("\nNothing was changed." + " Add --yes to go ahead." * (not sys.stdin.isatty()))
+
+
+def _show(found: Forgetting) -> None:
+    short = Places().abbreviate
+    say(styled(found.title or "A session with no note", "bold"), f"({found.agent}, {found.session_id})")
+    say(styled("\nTo remove", "bold"))
+    for path in found.notes:
+        say(" ", short(path))
+    if found.has_own_notes:
+        say(" ", styled("What you wrote there yourself, under My Notes or above the first turn", "warning"))
+    if found.actions:
+        say(f"  {count(len(found.actions), 'journal line')}:")
+    for action in found.actions:
+        say("   ", action)
+    say("  Its words and vectors in the index, and the cached graph page")
+    say(styled("\nOut of reach", "bold"))
+    for path in found.logs:
+        say("  The client's log:", short(path))
+    say("  The client's other records, such as prompt history" if found.logs else "  Any record that the client keeps")
+    for path in found.relatives:
+        say("  Its fork or origin, which keeps its own turns:", short(path))
+    say("  What other sessions and notes quote of it")
+    say("  Backups, trash folders, and the history of git or your sync tool")
+    say("  Other machines that share the archive, until they sync and update")

@@ -1,0 +1,26 @@
+"""Leave no trace of removed text in the cache.
+
+Tantivy keeps a deleted passage's words and SQLite its pages, so only a fresh index is clean.
+"""
+
+from jadis.archive.purge import purge_request
+from jadis.config import Config
+from jadis.files import locked
+from jadis.index.access import Indexer
+from jadis.index.meaning import Embedder
+from jadis.index.update import Indexed
+from jadis.work import Reporter
+
+
+def update_index(config: Config, reporter: Reporter, *, rebuild: bool) -> Indexed:
+    """Index what changed, or purge if the archive asks for it."""
+    indexer, request = Indexer(config, reporter), purge_request(config.places)
+    if not request.exists():
+        return indexer.update(rebuild=rebuild)
+    with locked(config.places.state / "archive.lock"):  # so that nothing more is removed meanwhile
+        indexed = indexer.update(rebuild=rebuild or request.exists())
+        for page in config.places.cache.glob("*graph.html*"):  # a killed write's draft too
+            page.unlink(missing_ok=True)
+        Embedder(config, reporter).purge()
+        request.unlink(missing_ok=True)
+    return indexed
