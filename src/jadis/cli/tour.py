@@ -28,7 +28,7 @@ _STOPS = [
     ("Learn why a file is as it is", "recall file src/importer.py"),
 ]
 _MEANING_STOPS = [
-    ("Search by meaning, across languages", "embed", "vsearch "birthday present" -n 1 --text"),
+    ("Search by meaning, across languages", "embed", 'vsearch "birthday present" -n 1 --text'),
     ("Or by both", 'query "where to eat" -n 1 --text'),
 ]
 _KEPT_VARIABLES = ("PATH", "TZ", "TERM", "NO_COLOR", "LANG", "SYSTEMROOT", "TMPDIR", "JADIS_NOW")
