@@ -29,6 +29,7 @@ _OUTSIDE = (
     "CODEX_",
     "GEMINI_",
     "OPENCLAW_",
+    "QMD_",
 )
 
 

@@ -1,21 +1,31 @@
 """Pick the door, and import only that one."""
 
 import gc
+import os
 import sys
 
 
 def main() -> int:
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        # In an ASCII locale no accented path can be opened, and Python settles this only as it starts.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     arguments = sys.argv[1:]
-    if arguments[:1] == ["hook"] and "--help" not in arguments:
+    is_qmd = os.path.splitext(os.path.basename(sys.argv[0]))[0].lower() == "qmd"
+    if not is_qmd and arguments[:1] == ["hook"] and "--help" not in arguments:
         from jadis.hooks import run_hook
 
         return run_hook(arguments[1:])
 
     # Imports make many objects and hardly a cycle. Scanning them, then again on exit, takes a sixth of a query's time.
     gc.set_threshold(50_000)
-    from jadis.cli import run
+    if is_qmd:
+        from jadis import qmd
 
-    code = run(arguments)
+        code = qmd.run(arguments)
+    else:
+        from jadis import cli
+
+        code = cli.run(arguments)
     gc.freeze()
     return code
 

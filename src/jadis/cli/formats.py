@@ -49,11 +49,11 @@ def _csv(results: Results[Result]) -> None:
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([_cell(flat(getattr(result, column))) for column in columns] for result in results)
+    writer.writerows([safe_cell(flat(getattr(result, column))) for column in columns] for result in results)
     say(table.getvalue(), end="")
 
 
-def _cell(value: str) -> str:
+def safe_cell(value: str) -> str:
     """A spreadsheet would run text that starts like a formula."""
     return f"'{value}" if re.match(r"[\s\0-\x1f\x7f-\x9f]*[=+@-]", value) else value
 

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from jadis.addresses import without_scheme
 from jadis.config import CHAT_MASK, DEFAULT_MASK, Collection, Config, table_in
 from jadis.errors import JadisError, NotFoundError, UsageError
 
@@ -111,7 +112,7 @@ def _address(config: Config, path: str) -> str:
     """`/` for everything, else `jadis://collection/folder`, from that, `collection/folder` or a path on disk."""
     if path == "/":
         return path
-    name, slash, inside = re.sub(r"^(?:jadis|qmd)://", "", path).rstrip("/").partition("/")
+    name, slash, inside = without_scheme(path).rstrip("/").partition("/")
     for collection in config.collections:
         if collection.name.casefold() == name.casefold():
             return f"jadis://{collection.name}{slash}{inside}"

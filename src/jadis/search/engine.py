@@ -33,6 +33,7 @@ class Search:
         min_score: float = 0,
         full: bool = False,
         explain: bool = False,
+        meaning: str | None = None,
         **filters: Unpack[FilterOptions],
     ) -> None:
         if limit is not None and limit < 1:
@@ -41,6 +42,7 @@ class Search:
         self._limit, self._min_score = min(limit or 1 << 30, 1 << 30), min_score
         self._presenter = Presenter(config, index, full=full, explain=explain)
         self._embedder = Embedder(config, Reporter())
+        self._meant = meaning
         self._notices: list[str] = []
 
     def by_keywords(self, text: str) -> Results[Result]:
@@ -92,7 +94,7 @@ class Search:
             raise NoVectorsError("No passage has a vector yet. `jadis embed` makes them, and shows how far it is.")
         if share < 1:
             self._notices.append(f"Only {int(100 * share)}% of the passages have a vector so far.")
-        text = ranking.question.text
+        text = self._meant or ranking.question.text
         return MeaningRanking(self._config.places, self._index, text, self._filters, ranking.all_allowed())
 
     def _with_actions(self, ranking: KeywordRanking, hits: list[Hit]) -> list[Hit]:

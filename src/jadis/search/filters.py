@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tantivy import Query
 
+from jadis.addresses import without_scheme
 from jadis.config import Config
 from jadis.errors import NotFoundError, UsageError
 from jadis.index.fulltext import TextIndex, facet
@@ -71,7 +72,12 @@ def days(since: Day, until: Day) -> tuple[date | None, date | None]:
 def listed(names: Names) -> list[str]:
     """Names given as a list, separated by commas, or both."""
     items = [names] if isinstance(names, str) else names or []
-    return [name.strip() for item in items for name in item.split(",") if name.strip()]
+    return [encodable(name).strip() for item in items for name in item.split(",") if name.strip()]
+
+
+def encodable(text: str) -> str:
+    """An argument may hold bytes that are not UTF-8, which neither SQLite nor Tantivy takes."""
+    return text.encode(errors="replace").decode()
 
 
 def known(what: str, names: Names, existing: Iterable[str]) -> list[str]:
@@ -87,6 +93,7 @@ def known(what: str, names: Names, existing: Iterable[str]) -> list[str]:
 
 
 def known_collections(config: Config, names: Names) -> list[str]:
+    names = [without_scheme(name).rstrip("/") for name in ([names] if isinstance(names, str) else names or [])]
     return known("collection", names, (collection.name for collection in config.collections))
 
 
@@ -98,7 +105,7 @@ def known_agents(index: Index, names: Names) -> list[str]:
 
 def find_session(index: Index, start: str) -> str:
     """A session's id, from its start or from the short id in its note's name."""
-    start = start.strip().lstrip("#")
+    start = encodable(start).strip().lstrip("#")
     where = "instr(session_id, ?1) = 1 OR instr(short_id, ?1) = 1 ORDER BY digest IS NOT NULL"
     titles = {str(found.session_id): found.title for found in index.catalogue.documents(where, start)} if start else {}
     if start in titles or len(titles) == 1:

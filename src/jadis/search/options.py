@@ -22,3 +22,5 @@ class SearchOptions(FilterOptions, total=False):
     min_score: float
     full: bool
     explain: bool
+    meaning: str | None
+    """For `query`: other words than the keywords, to search by meaning."""

@@ -1,0 +1,40 @@
+"""`update`, `embed` and `status`."""
+
+from argparse import Namespace
+
+from jadis.cli.terminal import complain, say
+from jadis.memory import Memory, Update
+from jadis.text import count
+
+
+def update(given: Namespace, memory: Memory) -> None:
+    if given.pull:
+        complain("--pull is ignored: jadis runs no command in your folders. Run `git pull` there first.")
+    show_indexed(memory.update())
+    say("✓ All collections updated.")
+
+
+def show_indexed(done: Update) -> None:
+    unchanged = max(done.notes - done.added - done.changed, 0)
+    say(f"Indexed: {done.added} new, {done.changed} updated, {unchanged} unchanged, {done.removed} removed\n")
+
+
+def embed(given: Namespace, memory: Memory) -> None:
+    done = memory.embed(force=given.force)
+    say(f"✓ Embedded {count(done.new, 'chunk')}, of {done.total:,} in all.")
+
+
+def status(_: Namespace, memory: Memory) -> None:
+    state = memory.status()
+    say(f"QMD Status (jadis stands in for qmd)\n\nIndex: {state.index}\n\nDocuments")
+    say(f"  Total:    {state.notes} files indexed\n  Vectors:  {state.meaning.embedded} embedded")
+    if pending := state.passages - state.meaning.embedded:
+        say(f"  Pending:  {pending} need embedding (run 'qmd embed')")
+    if state.updated:
+        say(f"  Updated:  {state.updated}")
+    say("\nCollections")
+    for each in state.collections:
+        if each.notes or not each.built_in:
+            say(f"  {each.name} (qmd://{each.name}/)\n    Pattern:  {each.mask}\n    Files:    {each.notes}")
+    for problem in state.problems:
+        complain(problem)
