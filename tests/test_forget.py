@@ -6,8 +6,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from gemini_logs import GeminiLog
 from helpers import ClaudeLog, read_note, said, session_paths
 from hooking import Hooks
+from openclaw_logs import ClawLog
+from rollouts import Rollout
 
 from jadis import Memory
 from jadis.archive import sweep
@@ -124,6 +127,25 @@ def test_a_fork_brings_nothing_back_once_the_log_and_the_state_are_gone(home, me
     memory.update()
     assert said(read_note(session_paths(home)[-1])) == ["Now plant a plum", "Planted."]
     assert traces(home) == []
+
+
+def test_a_forks_action_takes_no_title_from_a_forgotten_request(home, memory, log):
+    memory.forget(ID)
+    fork = log.fork("f04c0001", "2026-10-29T08:00:00Z").user("yes")
+    fork.bash("gh pr create --fill", "https://github.com/ana/orchard/pull/30").save()
+    memory.update()
+    assert (memory.actions()[0].action, traces(home)) == ("pr.created", [])
+
+
+def test_every_clients_log_is_named(home, memory):
+    Rollout(home).turn("Prune the pear", "Done.").save()
+    GeminiLog(home).user("Prune the plum").reply("Done.").save()
+    ClawLog(home).user("Prune the fig").assistant("Done.").save()
+    memory.update()
+    logs = [log for path in session_paths(home) for log in memory.forget(str(path)).logs]
+    assert sorted(Path(log).relative_to(home).parts[0] for log in logs) == [".codex", ".gemini", ".openclaw"]
+    memory.update(rebuild=True)
+    assert session_paths(home) == []
 
 
 def test_an_archived_fork_loses_the_title_that_it_took(home, memory, log):

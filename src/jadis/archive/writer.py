@@ -14,6 +14,7 @@ from jadis.journal.note import Deed
 from jadis.projects import Project, project_of
 from jadis.sessions.model import Entry, Event, Session, Turn, group_turns, short_id
 from jadis.sessions.note import SessionNote, new_note
+from jadis.sessions.transcript import request_as_title
 from jadis.text import shorten
 
 
@@ -38,8 +39,8 @@ class NoteWriter:
         if name in self._kept_out:
             self._claim_turns(session, name)
             return None
-        if self._forgotten and self._replays_forgotten(session):  # a fork takes its origin's title
-            session = session._replace(title="")
+        if self._forgotten:
+            session = self._without_borrowed_titles(session)
         outcome = self._write(session, name, project) if session.entries else None
         if session.deeds:
             self._keep_deeds(session, name, project)
@@ -52,9 +53,18 @@ class NoteWriter:
             list_as_forgotten(self._config, name, new)
             self._forgotten[name] |= new
 
-    def _replays_forgotten(self, session: Session) -> bool:
-        owners = self._ledger.owners([entries[0].key for entries in group_turns(session.entries)])
-        return not self._forgotten.keys().isdisjoint(owners.values())
+    def _without_borrowed_titles(self, session: Session) -> Session:
+        """A fork takes its title from a forgotten origin, and so may its actions, from the last request."""
+        firsts = [entries[0] for entries in group_turns(session.entries)]
+        owners = self._ledger.owners([entry.key for entry in firsts])
+        if not (replayed := [entry for entry in firsts if owners.get(entry.key) in self._forgotten]):
+            return session
+        titles = {request_as_title(entry.content) for entry in replayed if isinstance(entry.content, str)}
+        deeds = [
+            deed._replace(action=deed.action._replace(title=None)) if deed.action.title in titles else deed
+            for deed in session.deeds
+        ]
+        return session._replace(title="", deeds=deeds)
 
     def _keep_deeds(self, session: Session, name: str, project: Project) -> None:
         """Those that a fork only replays belong to its origin."""

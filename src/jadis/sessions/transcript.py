@@ -92,7 +92,7 @@ class Transcript:
             is_unique = "/" in found.pointer and action.action in _DONE_ONCE
             # The pointer as it was found, so that a new redaction pattern changes no key.
             key = make_key(action.action, found.pointer, "" if is_unique else call_id)
-            request = shorten(self.last_prompt, 100) or None
+            request = request_as_title(self.last_prompt) or None
             self.deeds.append(Deed(key, time, action._replace(title=title or request)))
             if role:
                 self._add(Entry(make_key(call_id, key), role, time, Event("action", describe(action))))
@@ -114,6 +114,11 @@ class Transcript:
                 "Go on in a new session: what was archived stays"
             )
         return size
+
+
+def request_as_title(request: str) -> str:
+    """For an action that has none of its own."""
+    return shorten(request, 100)
 
 
 def _telling_end(output: str) -> str:
