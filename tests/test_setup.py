@@ -361,6 +361,7 @@ def test_the_archive_moves_when_a_vault_is_named_later(cli, home, user, notes):
     archive = snapshot(home / ".local/share/jadis")
     shutil.rmtree(home / ".claude/projects")
     assert "moved from ~/.local/share/jadis" in cli("setup", notes.path, "--yes").out
+    (notes.path / "Jadis/Settings.md").unlink()
     assert snapshot(notes.path / "Jadis") == archive
     assert not (home / ".local/share/jadis").exists()
     assert Path(cli("search", "medlars").json[0]["path"]).is_relative_to(notes.path)

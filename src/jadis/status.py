@@ -8,6 +8,7 @@ from jadis import agents
 from jadis.agents.base import Agent
 from jadis.archive.skipped import skipped_logs
 from jadis.config import Config
+from jadis.drives import is_full
 from jadis.health import BACKGROUND, last_runs
 from jadis.index.meaning import Embedder
 from jadis.index.store import Index, list_notes
@@ -76,10 +77,14 @@ def collections(config: Config, problems: list[str]) -> list[CollectionInfo]:
 
 
 def status(config: Config, index: Index | None) -> Status:
-    problems = list(config.warnings)
+    problems = [*config.warnings, *(config.exchange.pending() if config.exchange else ())]
     found = collections(config, problems)
     if not config.archive_is_reachable():
         problems.append(f"The archive is not there: {config.archive}. Mount its drive.")
+    problems += (
+        f"The disk that holds {folder} is full, so nothing new is kept. Free some room, and run `jadis update`."
+        for folder in list(filter(is_full, (config.archive, config.places.state, config.places.cache)))[:1]
+    )
     if not index:
         problems.append("There is no index yet. Run `jadis update`.")
     problems += (

@@ -8,16 +8,18 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from jadis.config import DEFAULT_MASK, Config
 from jadis.files import make_private_folder, read_text, stamp_of
 from jadis.notes.properties import read_properties
 from jadis.notes.scan import scan
+from jadis.places import Places
 from jadis.sessions.note import SessionNote
 
-_VERSION = 1
+_FILE, _VERSION = "archive.sqlite", 1
+_CORRUPT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 _SCHEMA = f"""
 CREATE TABLE archive (folder TEXT);
 CREATE TABLE logs (path BLOB PRIMARY KEY, stamp INTEGER) WITHOUT ROWID;
@@ -33,11 +35,29 @@ def session_name(agent: str, session_id: str) -> str:
     return f"{agent}/{session_id}"
 
 
+def discard_ledger(places: Places) -> None:
+    for name in (_FILE, f"{_FILE}-journal"):
+        (places.state / name).unlink(missing_ok=True)
+
+
+def is_corrupt(error: Exception) -> bool:
+    """As against busy or out of room, which is no reason to lose what only the ledger knows."""
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+    return isinstance(error, sqlite3.DatabaseError) and code in _CORRUPT
+
+
+def move_ledger(places: Places, old: str, new: str) -> None:
+    """From one sessions folder to another. It is safe to do twice."""
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(places.state / _FILE)) as db, db:
+        if db.execute("UPDATE archive SET folder = ? WHERE folder = ?", (new, old)).rowcount:
+            db.execute("DELETE FROM files")
+
+
 class Ledger:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._searched_everywhere = False
-        self._db = self._open(config.places.state / "archive.sqlite")
+        self._db = self._open(config.places.state / _FILE)
 
     def close(self) -> None:
         self._db.close()
@@ -49,21 +69,20 @@ class Ledger:
         make_private_folder(path.parent)
         folder = self._config.sessions_folder
         db = sqlite3.connect(path)
-        with suppress(sqlite3.DatabaseError):
+        try:
             known = db.execute("SELECT folder, user_version FROM archive, pragma_user_version").fetchone()
             if known == (str(folder), _VERSION) and folder.is_dir():
                 return db
+        except sqlite3.DatabaseError as error:
+            if not is_corrupt(error):
+                db.close()
+                raise
         db.close()
-        path.unlink(missing_ok=True)
+        discard_ledger(self._config.places)
         db = sqlite3.connect(path)
         db.executescript(f"BEGIN; {_SCHEMA}")
         db.execute("INSERT INTO archive VALUES (?)", (str(folder),))
         return db
-
-    def move_to(self, folder: Path) -> None:
-        self._db.execute("UPDATE archive SET folder = ?", (str(folder),))
-        self._db.execute("DELETE FROM files")
-        self.commit()
 
     def log_stamps(self) -> dict[str, int]:
         return {os.fsdecode(path): stamp for path, stamp in self._db.execute("SELECT path, stamp FROM logs")}
@@ -130,11 +149,21 @@ class Ledger:
         if "session_id" in text[:20_000] and SessionNote.describes(properties := read_properties(text)):
             note = SessionNote(text, properties)
             session = session_name(note["agent"], note["session_id"])
-            self.record(Path(path), session, note["machine"], note.last_key, (span.key for span in note.spans()))
+            keys = {span.key for span in note.spans()}
+            if self._went_back(path, session, note, keys):
+                self._db.execute("DELETE FROM turns WHERE session = ?", (session,))
+                self._db.execute("DELETE FROM logs")
+            self.record(Path(path), session, note["machine"], note.last_key, keys)
             return
         if not text:
             self._start_again(path)
         self._set_file(path, stamp, None, None)
+
+    def _went_back(self, path: str, session: str, note: SessionNote, keys: set[str]) -> bool:
+        """A sync tool has put an older version in the place of our only note. The log then gives the rest again."""
+        paths = self._db.execute("SELECT path FROM files WHERE session = ?", (session,)).fetchall()
+        is_ours_alone = paths == [(os.fsencode(path),)] and note["machine"] == self._config.machine()
+        return is_ours_alone and note.last_key not in ("", self.last_key(session)) and keys <= self.turns_of(session)
 
     def _start_again(self, path: str) -> None:
         """A power cut can leave a new file empty. Its session is then archived anew."""

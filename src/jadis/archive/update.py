@@ -9,13 +9,16 @@ from typing import NamedTuple
 from jadis import agents
 from jadis.agents.base import Log
 from jadis.archive import journal
-from jadis.archive.ledger import Ledger
+from jadis.archive.conflicts import take_back_from_copies
+from jadis.archive.ledger import Ledger, discard_ledger, is_corrupt
+from jadis.archive.moving import finish_move
 from jadis.archive.redaction import redact_archive
 from jadis.archive.skipped import save_skipped
 from jadis.archive.strays import stray_logs
 from jadis.archive.sweep import sweep
 from jadis.archive.writer import NoteWriter
 from jadis.config import Config
+from jadis.drives import naming_a_full_disk
 from jadis.errors import JadisError
 from jadis.files import explain, locked
 from jadis.journal.recognise import check_rule
@@ -30,10 +33,18 @@ class Archived(NamedTuple):
 
 
 def update_archive(config: Config, reporter: Reporter, *, reread: bool = False) -> Archived:
-    with locked(config.places.state / "archive.lock"):
+    with locked(config.places.state / "archive.lock"), naming_a_full_disk(config.places.state):
         config.share()
         # Read again, since `setup` may have moved the archive while this waited.
-        return _update(Config(config.places), reporter, reread)
+        config = Config(config.places)
+        finish_move(config)
+        try:
+            return _update(config, reporter, reread)
+        except Exception as error:
+            if not is_corrupt(error):
+                raise
+        discard_ledger(config.places)
+        return _update(config, reporter, reread)
 
 
 def _update(config: Config, reporter: Reporter, reread: bool) -> Archived:
@@ -41,6 +52,7 @@ def _update(config: Config, reporter: Reporter, reread: bool) -> Archived:
     _check_rules(config)
     with closing(Ledger(config)) as ledger:
         ledger.look_at_notes()
+        take_back_from_copies(config, ledger)
         sweep(config, ledger)
         if reread:
             redact_archive(config, ledger, reporter)

@@ -18,6 +18,7 @@ from jadis.views.page import styled
 from jadis.work import start_detached
 
 if TYPE_CHECKING:
+    from jadis.setup.from_qmd import QmdImport
     from jadis.setup.plan import Plan
 
 _PROJECTS_SHOWN = 20
@@ -25,6 +26,7 @@ _PROJECTS_SHOWN = 20
 
 def setup(parser: Parser, memory: Memory) -> None:
     from jadis.cli.upkeep import show_update
+    from jadis.setup.from_qmd import QmdImport
     from jadis.setup.plan import Plan
 
     parser.add_argument("vault", nargs="?", metavar="VAULT", help="your folder of Markdown notes")
@@ -38,6 +40,7 @@ def setup(parser: Parser, memory: Memory) -> None:
 
     plan = Plan(Places(), given.vault, given.archive, given.agent, given.exclude)
     _show_plan(plan)
+    _show_qmd(qmd := QmdImport(plan.after))
     if plan.after.semantic is None and not given.no_semantic and model.has_runtime():
         asks = "downloads" if given.yes else "asks before it downloads"
         say(styled("Meaning", "bold"), f"{asks} a {model.DOWNLOAD_MB} MB model. --no-semantic keeps to keywords")
@@ -54,6 +57,9 @@ def setup(parser: Parser, memory: Memory) -> None:
         if answers.get(rivals):
             plan.set_aside.add(agent.name)
     plan.carry_out()
+    if qmd and (given.yes or ask("Import qmd's collections and contexts?", default=True)):
+        for problem in qmd.carry_out():
+            complain(problem)
     if plan.set_aside:
         say("Set aside. `jadis uninstall` puts it back.")
     say()
@@ -93,7 +99,15 @@ def _offer_meaning(*, refused: bool, agreed: bool) -> None:
 def _show_plan(plan: "Plan") -> None:
     _show_history(plan)
     _show_folders(plan)
+    _show_shared(plan)
     _show_agents(plan)
+
+
+def _show_qmd(qmd: "QmdImport") -> None:
+    if lines := qmd.describe():
+        say(styled("qmd    ", "bold"), "\n".join(lines))
+    for warning in qmd.warnings:
+        say(styled(f"  {warning}", "warning"))
 
 
 def _show_history(plan: "Plan") -> None:
@@ -135,6 +149,19 @@ def _show_folders(plan: "Plan") -> None:
     none = "none yet" if config.vault else "none: `jadis setup VAULT` adds a folder of notes"
     names = [f"{each.name} ({each.notes:,})" for each in collections(config, []) if not each.built_in]
     say(styled("Notes  ", "bold"), ", ".join(names) or none)
+
+
+def _show_shared(plan: "Plan") -> None:
+    if not (exchange := plan.after.exchange):
+        return
+    adopted = {key: details for key, details in exchange.incoming.items() if details is not None}
+    verb = "adopts the settings in" if exchange.exists and exchange.is_first else "keeps your settings in"
+    say(styled("Shared ", "bold"), verb, Places().abbreviate(exchange.note.path))
+    for word in dict.fromkeys(word for word, _ in sorted(adopted)):
+        say(f"  {word}:", ", ".join(value for kind, value in adopted if kind == word))
+    say(styled("  Whoever can read it sees your excluded projects' names and your redaction patterns.", "dim"))
+    for problem in exchange.problems:
+        say(styled(f"  {problem}", "warning"))
 
 
 def _show_agents(plan: "Plan") -> None:

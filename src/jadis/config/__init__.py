@@ -3,16 +3,22 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jadis.config import vault
+from jadis.config.machine import new_name
+from jadis.drives import is_bare_mount_point, is_there
 from jadis.errors import JadisError
 from jadis.files import explain, locked, read_text, write_atomically
 from jadis.places import Places
 
+if TYPE_CHECKING:
+    from jadis.config.sharing import Exchange
+
+LAST_EXCHANGE = "shared-settings.json"
 SESSIONS, ACTIONS = "sessions", "actions"
 DEFAULT_MASK = "**/*.md"
 CHAT_MASK = "**/*.jsonl"
@@ -61,19 +67,35 @@ class Config:
         """`changes` shows what the settings would be, and is not saved."""
         self.places = places
         self.warnings: list[str] = []
-        self._values = self._check(self._read(), _SCHEMA, "") | (changes or {})
+        last = b""
+        with suppress(OSError):  # before the file: the other way round, what another process adopts could look removed
+            last = (places.state / LAST_EXCHANGE).read_bytes()
+        saved = self._check(self._read(), _SCHEMA, "")
+        self._values = saved | self._check(changes or {}, _SCHEMA, "")
         self.vault = places.expand(self._values["vault"]) if self._values.get("vault") else None
         self.archive = places.expand(self._values.get("archive") or str(default_archive(places, self.vault)))
         self.sessions_folder = self.archive / "Sessions"
         self.actions_folder = self.archive / "Actions"
         self.forgotten_folder = self.archive / "Forgotten"
         self.archive_folders = (self.sessions_folder, self.actions_folder, self.forgotten_folder)
+        self.exchange: Exchange | None = None
+        """With the other machines, if the archive is where they can have it."""
+        if self.archive != places.data:
+            self._follow_shared(last if self._values.get("vault") == saved.get("vault") else b"")
         self.contexts: dict[str, str] = self._values.get("contexts", {})
         self.excluded: list[str] = self._values.get("exclude", [])
         self.rules: list[dict[str, str]] = self._values.get("rules", [])
         self.semantic: bool | None = self._values.get("semantic")
         """None until the user has been asked."""
         self.brief = Brief(**self._values.get("brief", {}))
+
+    def _follow_shared(self, last: bytes) -> None:
+        """What has arrived applies at once, even before it is saved."""
+        from jadis.config.sharing import Exchange
+
+        self.exchange = Exchange(self.places, self.vault, self.archive, self._values, last)
+        self.exchange.adopt(self._values)
+        self.warnings += self.exchange.problems
 
     @cached_property
     def collections(self) -> list[Collection]:
@@ -93,8 +115,8 @@ class Config:
 
     @cached_property
     def unsearched(self) -> set[Path]:
-        """Folders that no collection of notes reaches into."""
-        folders = set(self.archive_folders)
+        """Folders and files that no collection of notes reaches."""
+        folders = {*self.archive_folders, *(self.exchange.notes if self.exchange else ())}
         if self.vault:
             folders |= vault.template_folders(self.vault)
             folders.update(self.vault / name for name in self._values.get("skip_folders", ()))
@@ -137,7 +159,9 @@ class Config:
 
     def archive_is_reachable(self) -> bool:
         """False if the archive belongs in a folder that is not there, as on a drive that is not mounted."""
-        return self.archive == self.places.data or self.archive.parent.is_dir()
+        if self.archive == self.places.data:
+            return True
+        return is_there(self.places, self.archive.parent) and not is_bare_mount_point(self.places, self.archive)
 
     def context_of(self, collection: str, relative: str) -> str | None:
         """What the user said of this note's folders, from the widest to the nearest."""
@@ -151,7 +175,7 @@ class Config:
             return name
         saved = self.places.state / "machine"
         if not (saved.exists() and (name := read_text(saved).strip())):
-            name = _new_machine_name(self.places.home)
+            name = new_name(self.places.home)
             write_atomically(saved, name + "\n")
         return name
 
@@ -161,14 +185,37 @@ class Config:
     @contextmanager
     def edit(self) -> Iterator[Any]:
         """The file as a document to change in place. It is saved on leaving."""
+        with locked(self.places.state / "config.lock"):
+            Config(self.places)._share()
+            with self._document() as document:
+                yield document
+            Config(self.places)._share()
+
+    def share(self) -> None:
+        """Tell the other machines what changed here, and save what changed there."""
+        with locked(self.places.state / "config.lock"):
+            Config(self.places)._share()
+
+    def _share(self) -> None:
+        if not self.exchange:
+            (self.places.state / LAST_EXCHANGE).unlink(missing_ok=True)
+            return
+        with suppress(OSError):  # a read-only file stops nothing: it is tried again, and `status` tells
+            self.exchange.publish()
+            if self.exchange.incoming:
+                with self._document() as document:
+                    self.exchange.adopt(document)
+            self.exchange.remember(self._values)
+
+    @contextmanager
+    def _document(self) -> Iterator[Any]:
         import tomlkit
 
         from jadis.config.rewriting import rewrite
 
-        with locked(self.places.state / "config.lock"):
-            document = tomlkit.parse(self._text())
-            yield document
-            rewrite(self.places.config_file, tomlkit.dumps(document))
+        document = tomlkit.parse(self._text())
+        yield document
+        rewrite(self.places.config_file, tomlkit.dumps(document))
 
     def save(self, **values: object) -> None:
         """Set top-level keys in the file. This object goes on showing what it read."""
@@ -231,15 +278,3 @@ def default_archive(places: Places, vault: Path | None) -> Path:
 def table_in(document: Any, name: str) -> Any:
     """A table of the document being edited, however its name is capitalised. It is added if need be."""
     return document.setdefault(next((key for key in document if key.lower() == name), name), {})
-
-
-def _new_machine_name(home: Path) -> str:
-    """The host's name, plus four digits that tell two laptops of the same name apart."""
-    import platform
-    import uuid
-    import zlib
-
-    host = re.sub(r"[^a-z0-9]+", "-", platform.node().split(".")[0].lower()).strip("-")[:24] or "machine"
-    identity = Path("/etc/machine-id")
-    seed = identity.read_text() if identity.is_file() else uuid.getnode()
-    return f"{host}-{zlib.crc32(os.fsencode(f'{seed}{home}')) & 0xFFFF:04x}"

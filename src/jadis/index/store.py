@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from jadis.config import Collection, Config
 from jadis.drives import is_there
 from jadis.index.catalogue import Catalogue
+from jadis.notes.copies import without_idle_copies
 from jadis.notes.scan import scan
 
 if TYPE_CHECKING:
@@ -102,7 +103,8 @@ def list_notes(config: Config, warn: Callable[[str], None]) -> list[Listing]:
     for collection in config.collections:
         stamps: dict[str, int] | None = None
         if is_there(config.places, collection.path):
-            stamps = scan(str(collection.path), collection.mask, warn, skip=unsearched)
+            root = str(collection.path)
+            stamps = without_idle_copies(root, scan(root, collection.mask, warn, skip=unsearched))
         elif not collection.built_in:
             warn(absence_of(collection))
         elif config.archive_is_reachable():
@@ -118,7 +120,9 @@ def absence_of(collection: Collection) -> str:
     mount = "Mount its drive, put a note in it if it is meant to be new" if path.is_dir() else "Mount its drive"
     if collection.of_vault:
         return f"The vault is not there: {path}. {mount}, or run `jadis setup` with its new path."
-    return f"The folder of the collection {name} is not there: {path}. {mount}, or run `jadis collection remove {name}`."
+    return (
+        f"The folder of the collection {name} is not there: {path}. {mount}, or run `jadis collection remove {name}`."
+    )
 
 
 def fingerprint(listings: list[Listing]) -> int:

@@ -12,11 +12,10 @@ _GLOB_AS_REGEX = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 def scan(root: str, mask: str, warn: Callable[[str], None], skip: Container[str] = ()) -> dict[str, int]:
-    """The stamp of each matching file, by relative path. Hidden files and the folders in `skip` are left out."""
+    """The stamp of each matching file, by relative path. Hidden files and the paths in `skip` are left out."""
     matches = _is_markdown if mask == DEFAULT_MASK else matcher(mask)
     is_deep = "/" in mask or "**" in mask or mask.startswith("!")
     stamps = {}
-    entered = {os.path.realpath(root)}
     folders = [(root, "")]
     while folders:
         folder, prefix = folders.pop()
@@ -24,11 +23,15 @@ def scan(root: str, mask: str, warn: Callable[[str], None], skip: Container[str]
             if (name := entry.name)[0] == "." or name == "node_modules":
                 continue
             try:
-                if entry.is_file():
-                    if matches(relative := prefix + name):
+                if entry.is_symlink() and not is_inside(entry.path, root):
+                    is_wanted = is_deep if entry.is_dir() else matches(prefix + name)
+                    if is_wanted and entry.path not in skip and os.path.realpath(entry.path) not in skip:
+                        warn(f"Skipped {entry.path}: it links out of the collection. Add its target as a collection.")
+                elif entry.is_file():
+                    if matches(relative := prefix + name) and entry.path not in skip:
                         stamps[relative] = stamp_of(entry.stat())
                 elif entry.is_dir():
-                    if is_deep and _may_enter(entry, entered, skip):
+                    if is_deep and not entry.is_symlink() and entry.path not in skip:  # its target is walked anyway
                         folders.append((entry.path, f"{prefix}{name}/"))
                 elif matches(prefix + name):
                     warn(f"Skipped {entry.path}: it is a broken link, or not a file.")
@@ -45,15 +48,13 @@ def _entries(folder: str, warn: Callable[[str], None]) -> list[os.DirEntry[str]]
         return []
 
 
-def _may_enter(folder: os.DirEntry[str], entered: set[str], skip: Container[str]) -> bool:
-    """A linked folder is followed only if it leads somewhere new, which also ends loops."""
-    if not folder.is_symlink():
-        return folder.path not in skip
-    target = os.path.realpath(folder.path)
-    if target in skip or any(os.path.commonpath([target, known]) in (target, known) for known in entered):
-        return False
-    entered.add(target)
-    return True
+def is_inside(path: str, root: str) -> bool:
+    """Whether a path, with its links followed, is in the visible part of a folder.
+
+    A cloned repository or a shared vault may hold a link to any of the user's files, or to its own `.env`.
+    """
+    target, top = os.path.realpath(path) + os.sep, os.path.join(os.path.realpath(root), "")
+    return target.startswith(top) and os.sep + "." not in target[len(top) - 1 :]
 
 
 def _is_markdown(path: str) -> bool:

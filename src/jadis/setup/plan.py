@@ -10,12 +10,13 @@ from typing import NamedTuple
 from jadis import agents
 from jadis.agents.base import Agent
 from jadis.archive.moving import files_to_move, moving_archive
-from jadis.config import Config
+from jadis.config import Config, default_archive
 from jadis.errors import JadisError, UsageError
 from jadis.files import make_private_folder
 from jadis.places import Places
 from jadis.projects import project_of
 from jadis.setup import skill
+from jadis.setup.joining import archive_in
 from jadis.setup.wiring import Receipt, Wiring, inspect, own_command
 
 # A file or folder that a sync tool keeps at the top of what it syncs, and a part of the path where one keeps its own.
@@ -52,6 +53,8 @@ class Plan:
             self.changes["vault"] = places.abbreviate(_existing_folder(vault))
         if archive:
             self.changes["archive"] = places.abbreviate(_possible_folder(archive))
+        elif vault:
+            self._join(_existing_folder(vault))
         self.unmatched = [_exclusion(item, places) for item in exclude]
         """The new exclusions that fit no session, and so may be misspelt."""
         if exclude:
@@ -68,6 +71,13 @@ class Plan:
             self._wiring(agent)  # raises now if a config file cannot be read
         self.projects = self._find_projects()
 
+    def _join(self, vault: Path) -> None:
+        """An archive that this machine has chosen for itself stays where it is."""
+        before = self.before
+        is_default = before.archive == default_archive(before.places, before.vault)
+        if is_default and (found := archive_in(vault, default_archive(before.places, vault))):
+            self.changes["archive"] = before.places.abbreviate(found)
+
     @property
     def moves_archive(self) -> bool:
         return self.before.archive != self.after.archive and bool(files_to_move(self.before, self.after.archive))
@@ -77,7 +87,7 @@ class Plan:
         found: dict[tuple[str, bool], list[date]] = {}
         for agent in map(agents.load, agents.NAMES):
             for log in agent.find_logs(self.after):
-                with suppress(OSError):
+                with suppress(Exception):  # the update names a log that cannot be read
                     if glance := agent.glance(log):
                         name = project_of(glance.cwd, self.after.places.home).name
                         days = found.setdefault((name or "-", self.after.excludes(name, glance.cwd)), [])
@@ -115,11 +125,15 @@ class Plan:
         return name
 
     def carry_out(self) -> None:
-        if "archive" in self.changes:
+        if self.after.exchange:
             make_private_folder(self.after.archive)
+        if "exclude" in self.changes:  # more may have arrived while the user read the plan
+            self.changes["exclude"] = list(dict.fromkeys([*Config(self.after.places).excluded, *self.after.excluded]))
         if self.changes:
             with moving_archive(self.before, self.after.archive):
                 self.before.save(**self.changes)
+        self.after.share()
+        self._retire_old_settings()
         for agent in self.agents:
             name, wiring = self.skill_name(agent), self._wiring(agent)
             wiring.receipt.save()  # first, so that whatever is written next can be taken out
@@ -128,6 +142,16 @@ class Plan:
             if agent.name in self.set_aside:
                 ours.set_rivals_aside(wiring.receipt)
             ours.install(name, self.command, wiring.receipt)
+
+    def _retire_old_settings(self) -> None:
+        """Only once the new archive has them."""
+        old, new = self.before.exchange, Config(self.after.places).exchange
+        if not (old and new and new.exists) or old.note.obstacle or new.note.obstacle:
+            return
+        if old.note.path.resolve() != new.note.path.resolve():
+            with suppress(OSError):
+                old.note.path.unlink(missing_ok=True)
+                self.before.archive.rmdir()
 
     def _wiring(self, agent: Agent) -> Wiring:
         wiring = Wiring(agent, self.after.places, self.skill_name(agent), self.command)

@@ -1,0 +1,88 @@
+"""Settings as every machine can read them, with no path of this one, to and from the config file's tables."""
+
+from pathlib import Path
+from typing import Any
+
+from jadis.config.note import FIELDS, Changes, Details, Key
+from jadis.places import Places
+
+_LISTS = {"exclude": "exclude", "redact": "redact", "skip": "skip_folders"}
+
+
+class Portable:
+    def __init__(self, places: Places, vault: Path | None, values: dict[str, Any]) -> None:
+        self._places, self._vault = places, vault
+        tables = values.get("collections", {})
+        paths = {name: self._relative(table.get("path")) for name, table in tables.items()}
+        self._outside = {name for name, path in paths.items() if not path}
+        # The notes at the top of the vault go by its folder's name, which may differ between machines.
+        self._top = vault.name if vault and vault.name not in tables and not (vault / vault.name).is_dir() else "."
+
+        self.settings: dict[Key, Details] = {}
+        for word, name in _LISTS.items():
+            self.settings |= {(word, item): {} for item in values.get(name, ())}
+        self.settings |= {("collection", name): _details(path, tables[name]) for name, path in paths.items() if path}
+        for address, text in values.get("contexts", {}).items():
+            self.settings["context", self._folder(address)] = {"text": " ".join(text.split())}
+        self.settings = {key: details for key, details in self.settings.items() if self.covers(key)}
+
+    def covers(self, key: Key) -> bool:
+        """A collection outside the vault is this machine's alone, and so are its name and its contexts."""
+        word, value = key
+        if word in ("collection", "context") and value.partition("/")[0] in self._outside:
+            return False
+        return bool(self._vault) or word not in ("collection", "skip")
+
+    def apply(self, changes: Changes, document: Any) -> None:
+        """To the config's values, or to its file as a document."""
+        for (word, value), details in changes.items():
+            if word in _LISTS:
+                items = _part(document, _LISTS[word], [])
+                while details is None and value in items:
+                    items.remove(value)
+                if details is not None:
+                    items.append(value)
+                continue
+            table = _part(document, f"{word}s", {})
+            name = value if word == "collection" else self._address(value, table)
+            if details is None:
+                table.pop(name, None)
+            else:
+                table[name] = self._table(details) if word == "collection" else details["text"]
+
+    def _relative(self, path: str | None) -> str | None:
+        if path and self._vault and (folder := self._places.expand(path)).is_relative_to(self._vault):
+            return None if ".." in folder.parts else folder.relative_to(self._vault).as_posix()
+        return None
+
+    def _table(self, details: Details) -> dict[str, object]:
+        assert self._vault
+        table: dict[str, object] = {
+            "path": self._places.abbreviate(self._vault / details["path"]),
+            "mask": details.get("mask"),
+            "kind": details.get("kind"),
+            "chat": details.get("chat", "").lower() == "true",
+            "fields": {name: details[name] for name in FIELDS if name in details},
+        }
+        return {name: value for name, value in table.items() if value}
+
+    def _folder(self, address: str) -> str:
+        name, slash, inside = address.removeprefix("jadis://").rstrip("/").partition("/")
+        return f"{'.' if name == self._top else name}{slash}{inside}" or "/"
+
+    def _address(self, folder: str, contexts: Any) -> str:
+        name, slash, inside = folder.partition("/")
+        usual = "/" if folder == "/" else f"jadis://{self._top if name == '.' else name}{slash}{inside}"
+        return next((str(address) for address in contexts if self._folder(address) == folder), usual)
+
+
+def _details(path: str, table: dict[str, Any]) -> Details:
+    found = {"path": path, "mask": table.get("mask"), "kind": table.get("kind"), "chat": table.get("chat") and "true"}
+    return {name: value for name, value in (found | table.get("fields", {})).items() if value}
+
+
+def _part(document: Any, name: str, empty: object) -> Any:
+    written = next((key for key in document if key.strip().lower().replace("-", "_") == name), name)
+    if written not in document:
+        document[written] = empty
+    return document[written]
