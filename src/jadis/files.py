@@ -71,20 +71,39 @@ def write_atomically(path: Path, text: str, *, durable: bool = True) -> None:
     """Replace a file in one step. A link stays a link, an old file keeps its mode, and a new one is private."""
     target = Path(os.path.realpath(path)) if path.is_symlink() else path
     make_private_folder(target.parent)
-    draft = target.with_name(f".{target.name}.jadis-draft")
-    try:
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-            file.write(text.encode(errors="replace"))
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            draft.chmod(target.stat().st_mode & 0o777)
-        draft.replace(target)
-    except BaseException:
-        with suppress(OSError):
-            draft.unlink()
-        raise
+    with _own_draft(target) as draft:
+        try:
+            with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+                file.write(text.encode(errors="replace"))
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            with suppress(FileNotFoundError):
+                draft.chmod(target.stat().st_mode & 0o777)
+            draft.replace(target)
+        except BaseException as error:
+            with suppress(OSError):
+                draft.unlink()
+            if isinstance(error, OSError):
+                error.filename = str(path)  # a failed write names no file
+            raise
+
+
+@contextmanager
+def _own_draft(target: Path) -> Iterator[Path]:
+    """Writers take turns at one name, so the next one takes over what a killed one left."""
+    if sys.platform == "win32":  # which cannot lock a folder
+        yield target.with_name(f".{target.name}.{os.getpid()}.jadis-draft")
+    else:
+        import fcntl
+
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            with suppress(OSError):  # nor can some network drives
+                fcntl.flock(folder, fcntl.LOCK_EX)
+            yield target.with_name(f".{target.name}.jadis-draft")
+        finally:
+            os.close(folder)
 
 
 def stamp_of(status: os.stat_result) -> int:

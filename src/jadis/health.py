@@ -26,8 +26,7 @@ def note_run(places: Places, source: str, event: str, error: BaseException | Non
     cause = str(error) if isinstance(error, JadisError) else error and f"{type(error).__name__}: {explain(error)}"
     name = re.sub(r"[^\w.-]", "_", f"{source}.{event}")[:80]
     run = Run(event[:80], now().isoformat(timespec="seconds"), str(cause)[:1000].rstrip(".") + "." if cause else None)
-    with suppress(FileNotFoundError):  # another hook got there at the same moment
-        write_atomically(places.state / "runs" / f"{name}.json", json.dumps(run), durable=False)
+    write_atomically(places.state / "runs" / f"{name}.json", json.dumps(run), durable=False)
 
 
 def last_runs(places: Places, source: str) -> list[Run]:

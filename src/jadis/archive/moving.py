@@ -1,13 +1,16 @@
 """Move the archive, when a vault is named after sessions were archived elsewhere."""
 
+import json
 import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from jadis.archive.ledger import Ledger
+from jadis.archive.ledger import move_ledger
 from jadis.config import Config
-from jadis.files import locked, make_private_folder
+from jadis.files import locked, make_private_folder, write_atomically
+
+_UNDER_WAY = "move.json"
 
 
 def files_to_move(config: Config, destination: Path) -> list[Path]:
@@ -21,18 +24,32 @@ def moving_archive(config: Config, destination: Path) -> Iterator[None]:
     """Copy the notes, let the caller change the settings, and only then remove the originals."""
     state = config.places.state
     with locked(state / "archive.lock"), locked(state / "journal.lock"):
+        finish_move(config)
         files = files_to_move(config, destination)
         for path in files:
             _copy(path, destination / path.relative_to(config.archive))
-        yield
         if files:
-            with closing(Ledger(config)) as ledger:
-                ledger.move_to(destination / config.sessions_folder.name)
-        for path in files:
-            path.unlink()
-            for folder in path.parents[: len(path.relative_to(config.archive).parts)]:
-                with suppress(OSError):
-                    folder.rmdir()
+            names = [str(path.relative_to(config.archive)) for path in files]
+            write_atomically(state / _UNDER_WAY, json.dumps([str(config.archive), str(destination), names]))
+        yield
+        finish_move(Config(config.places))
+
+
+def finish_move(config: Config) -> None:
+    """Once the settings name the new place, even if `setup` was then cut short. The caller holds the archive's lock."""
+    under_way, sessions = config.places.state / _UNDER_WAY, config.sessions_folder.name
+    if not under_way.exists() or not config.archive_is_reachable():
+        return
+    with suppress(ValueError, TypeError):
+        old, new, names = json.loads(under_way.read_bytes())
+        if Path(new) == config.archive:
+            move_ledger(config.places, str(Path(old, sessions)), str(config.sessions_folder))
+            for name in names:
+                Path(old, name).unlink(missing_ok=True)
+                for folder in Path(name).parents:
+                    with suppress(OSError):
+                        Path(old, folder).rmdir()
+    under_way.unlink()
 
 
 def _copy(path: Path, target: Path) -> None:
@@ -43,5 +60,8 @@ def _copy(path: Path, target: Path) -> None:
         target = target.with_stem(target.stem + "-moved")
     make_private_folder(target.parent)
     draft = target.with_name(f".{target.name}.jadis-draft")
-    shutil.copy2(path, draft)
-    draft.replace(target)
+    try:
+        shutil.copy2(path, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -200,6 +200,8 @@ class Config:
         if not self.exchange:
             (self.places.state / LAST_EXCHANGE).unlink(missing_ok=True)
             return
+        if not self.archive_is_reachable():
+            return
         with suppress(OSError):  # a read-only file stops nothing: it is tried again, and `status` tells
             self.exchange.publish()
             if self.exchange.incoming:

@@ -15,6 +15,7 @@ from jadis.config import LAST_EXCHANGE, note
 from jadis.config.note import GUARDS, Changes, Details, Key, SettingsNote
 from jadis.config.portable import Portable
 from jadis.config.rewriting import rewrite
+from jadis.drives import is_there
 from jadis.files import explain, write_atomically
 from jadis.places import Places
 
@@ -96,7 +97,7 @@ class Exchange:
             write_atomically(self._places.state / LAST_EXCHANGE, json.dumps([self._where, rows]))
 
     def _can_publish(self) -> bool:
-        return not self.note.obstacle and self.note.path.parent.is_dir()
+        return not self.note.obstacle and is_there(self._places, self.note.path.parent)
 
 
 def _settings_in(saved: bytes, where: list[str]) -> dict[Key, Details] | None:

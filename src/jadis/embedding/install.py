@@ -6,6 +6,7 @@ import os
 import shutil
 from pathlib import Path
 
+from jadis.drives import lacks_room, naming_a_full_disk
 from jadis.embedding import model
 from jadis.errors import JadisError, NoVectorsError
 from jadis.files import explain, locked, make_private_folder
@@ -22,20 +23,28 @@ def install(places: Places, source: Path | None = None) -> None:
     if not model.has_runtime():
         raise NoVectorsError(model.NO_RUNTIME)
     target = model.folder(places)
-    download, draft = target.with_name("download"), target.with_name("draft")
     with locked(places.state / "model.lock"):
-        if model.is_ready(places):
-            return
-        make_private_folder(target.parent)
-        _check(source or _download(download), is_download=not source)
-        for stale in (draft, target):
-            shutil.rmtree(stale, ignore_errors=True)
-        make_private_folder(draft)
-        _prepare(source or download, draft)
-        draft.rename(target)
+        if not model.is_ready(places, thorough=True):
+            with naming_a_full_disk(target.parent):
+                _make(target, source)
         for other in target.parent.iterdir():  # the download, and the models of earlier releases
             if other != target:
                 shutil.rmtree(other, ignore_errors=True)
+
+
+def _make(target: Path, source: Path | None) -> None:
+    download, draft = target.with_name("download"), target.with_name("draft")
+    make_private_folder(target.parent)
+    _check(source or _download(download), is_download=not source)
+    for stale in (draft, target):
+        shutil.rmtree(stale, ignore_errors=True)
+    try:
+        make_private_folder(draft)
+        _prepare(source or download, draft)
+        model.seal(draft)
+        draft.rename(target)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def _download(folder: Path) -> Path:
@@ -46,6 +55,8 @@ def _download(folder: Path) -> Path:
         for name in model.SHA256:
             hf_hub_download(model.REPOSITORY, name, revision=model.REVISION, local_dir=folder, token=False)
     except Exception as error:  # the hub's client has many kinds, which change with its HTTP library
+        if lacks_room(error):
+            raise
         cause = explain(error.__cause__ or error).split("\n")[0].rstrip(".")
         raise JadisError(
             f"The model could not be downloaded ({cause}). Run `jadis embed` again once online, or {_BY_HAND}."

@@ -1,8 +1,11 @@
 """Which model jadis uses, where it lies, and whether it can run here. This imports nothing heavy."""
 
+import json
+import zlib
 from importlib.util import find_spec
 from pathlib import Path
 
+from jadis.files import write_atomically
 from jadis.places import Places
 
 REPOSITORY = "ibm-granite/granite-embedding-97m-multilingual-r2"
@@ -17,7 +20,8 @@ DIMENSIONS = 384
 
 NAME = f"granite-97m-{REVISION[:7]}-1"
 """Names the prepared model and its vectors. Its last number changes with the graph, or the texts it is given."""
-GRAPH, TABLE, VOCABULARY = "graph.onnx", "table.npy", "vocabulary.sqlite"
+_FILES = GRAPH, TABLE, VOCABULARY = "graph.onnx", "table.npy", "vocabulary.sqlite"
+_SEALS = "checksums.json"
 
 NO_RUNTIME = (
     "Search by meaning needs ONNX Runtime, which is not installed. If it has a build for this system, "
@@ -33,8 +37,36 @@ def vectors_file(places: Places) -> Path:
     return places.cache / "vectors" / f"{NAME}.bin"
 
 
-def is_ready(places: Places) -> bool:
-    return all((folder(places) / name).is_file() for name in (GRAPH, TABLE, VOCABULARY))
+def is_ready(places: Places, *, thorough: bool = False) -> bool:
+    """A file is read through only if it was written to since it was sealed, or to be `thorough`."""
+    paths = [folder(places) / name for name in _FILES]
+    if not (seals := folder(places) / _SEALS).exists():
+        return all(map(Path.is_file, paths))
+    try:
+        return all(
+            (not thorough and stamp == _stamp(path)) or checksum == _checksum(path)
+            for path, (stamp, checksum) in zip(paths, json.loads(seals.read_bytes()), strict=True)
+        )
+    except (OSError, ValueError, TypeError):
+        return False
+
+
+def seal(prepared: Path) -> None:
+    """Note what its files are, since a damaged model may still run, and give nonsense."""
+    seals = json.dumps([(_stamp(prepared / name), _checksum(prepared / name)) for name in _FILES])
+    write_atomically(prepared / _SEALS, seals)
+
+
+def _stamp(path: Path) -> str:
+    return f"{path.stat().st_size} {path.stat().st_mtime_ns}"
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum
 
 
 def has_runtime() -> bool:

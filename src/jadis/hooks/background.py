@@ -36,7 +36,7 @@ def _embed(places: Places) -> None:
 def _noted(places: Places, name: str, job: Callable[[], object]) -> None:
     try:
         job()
-    except Exception as error:
+    except BaseException as error:  # even a Rust panic
         note_run(places, BACKGROUND, name, error)
     else:
         note_run(places, BACKGROUND, name)

@@ -6,16 +6,29 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from jadis import drives
 from jadis.config import Config
 from jadis.errors import JadisError
-from jadis.files import BusyError, locked
-from jadis.index.store import Index, Listing, current_folder, list_notes, open_index
+from jadis.files import BusyError, explain, locked, stamp_of
+from jadis.index.store import (
+    CATALOGUE,
+    DAMAGE,
+    UNSETTLED,
+    Index,
+    Listing,
+    absence_of,
+    current_folder,
+    list_notes,
+    open_index,
+)
 from jadis.work import Reporter, start_detached
 
 if TYPE_CHECKING:
     from jadis.index.update import Indexed
 
 Answer = TypeVar("Answer")
+
+_ATTEMPTS = 8
 
 
 class Indexer:
@@ -28,23 +41,91 @@ class Indexer:
         nearest = (next(up for up in (path, *path.parents) if up.exists()) for path in (self.home, self._lock.parent))
         return all(os.access(folder, os.W_OK) for folder in nearest)
 
-    def update(self, *, rebuild: bool = False) -> "Indexed":
+    def update(self, *, rebuild: bool = False, damaged: Path | None = None) -> "Indexed":
+        """The index is built afresh if it proves damaged, or if it is still the `damaged` one."""
+        from jadis.index import damage
         from jadis.index.update import Plan
 
         with locked(self._lock):
-            listings = list_notes(self._config, self._reporter.warn)
-            return Plan(self.home, listings, rebuild=rebuild).carry_out(self._reporter)
+            listings, folder = list_notes(self._config, self._reporter.warn), current_folder(self.home)
+            self._remember_folders(listings)
+            rebuild = rebuild or folder == damaged or not damage.passes_check(folder)
+            try:
+                done = Plan(self.home, listings, rebuild=rebuild).carry_out(self._reporter)
+            except BaseException as error:
+                if rebuild or not damage.shows_damage(error, folder):
+                    raise
+                done = Plan(self.home, listings, rebuild=True).carry_out(self._reporter)
+            damage.seal(current_folder(self.home))
+            return done
+
+    def _remember_folders(self, listings: list[Listing]) -> None:
+        """Those that the user named. Others come and go, and count only where a drive is mounted."""
+        config = self._config
+        is_named = config.archive != config.places.data
+        named = {each.path for each, _ in listings if not (each.built_in or each.of_vault)}
+        named.update(filter(None, [config.vault, config.archive.parent if is_named else None]))
+        for folder in named.union(filter(os.path.ismount, [config.archive, *(each.path for each, _ in listings)])):
+            drives.remember(config.places, folder)
 
     def open(self) -> Index:
         if index := open_index(self.home):
             return index
         raise JadisError(f"The index in {self.home} cannot be opened. Run `jadis update --rebuild`.")
 
-    def is_current(self, index: Index | None) -> bool:
-        """False if a rebuild has replaced this index since it was opened."""
-        return index is not None and index.folder == current_folder(self.home)
+    def inspect(self, ask: Callable[[Index | None], Answer]) -> Answer:
+        """Ask the index as it is, building nothing. A damaged one counts as none."""
+        if index := open_index(self.home):
+            with closing(index), suppress(*DAMAGE):
+                return ask(index)
+        return ask(None)
 
-    def answer(self, index: Index, ask: Callable[[Config, Index], Answer]) -> Answer:
+    def read(self, ask: Callable[[Config, Index], Answer], before_building: Callable[[], object]) -> Answer:
+        """Ask the index, which is first built if there is none, and built again if it proves damaged."""
+        damaged = None
+        for _ in range(_ATTEMPTS):
+            before = self._version()
+            if index := open_index(self.home):
+                try:
+                    return self._answer(index, ask)
+                except (JadisError, KeyboardInterrupt):
+                    raise
+                except BaseException as error:
+                    from jadis.index.damage import shows_damage
+
+                    if self._version() != before:  # an update changed it under the question
+                        continue
+                    if not (index.folder / UNSETTLED).exists():  # which the update below waits for, or mends
+                        if damaged or not shows_damage(error, index.folder):
+                            raise
+                        damaged = index.folder
+            if not (self.is_writable() and self._build(damaged, None if index else before_building)):
+                break
+        return self._answer_from_scratch(ask)
+
+    def _version(self) -> tuple[Path, int, bool] | None:
+        folder = current_folder(self.home)
+        with suppress(OSError):
+            return folder, stamp_of((folder / CATALOGUE).stat()), (folder / UNSETTLED).exists()
+        return None
+
+    def _build(self, damaged: Path | None, first: Callable[[], object] | None) -> bool:
+        """False if there is no room for it."""
+        try:
+            if first:
+                first()
+        except (JadisError, OSError) as error:  # the notes that are there can still be searched
+            self._reporter.warn(f"New sessions were not archived: {explain(error).rstrip('.')}.")
+        try:
+            self.update(damaged=damaged)
+        except OSError as error:
+            if not drives.lacks_room(error):
+                raise
+            self._reporter.warn(f"There is no room for the index in {self.home}. Free some, and run `jadis update`.")
+            return False
+        return True
+
+    def _answer(self, index: Index, ask: Callable[[Config, Index], Answer]) -> Answer:
         """Ask, with the latest edits indexed if that is quick. An answer that takes notices hears if it was not."""
         with closing(index):
             latest, notice = self._caught_up(index)
@@ -56,27 +137,31 @@ class Indexer:
             self._reporter.warn(notice)
         return answer
 
-    def answer_from_scratch(self, ask: Callable[[Config, Index], Answer]) -> Answer:
+    def _answer_from_scratch(self, ask: Callable[[Config, Index], Answer]) -> Answer:
         """Where no index can be kept, make one for this question alone."""
         import tempfile
 
         with tempfile.TemporaryDirectory(prefix="jadis-") as folder:
             scratch = Indexer(self._config, self._reporter, Path(folder))
             scratch.update()
-            return scratch.answer(scratch.open(), ask)
+            return scratch._answer(scratch.open(), ask)
 
     def _caught_up(self, index: Index) -> tuple[Index, str | None]:
-        warnings: list[str] = []
-        listings = list_notes(self._config, warnings.append)
-        missing = next(iter(warnings), None) if any(each.stamps is None for each in listings) else None
+        listings = list_notes(self._config, lambda _: None)
+        missing = next((absence_of(collection) for collection, stamps in listings if stamps is None), None)
         if index.matches(listings):
             return index, missing
         behind = "The latest changes may be missing"
         if not self.is_writable():
             return index, f"{behind}: the index is read-only here. Run `jadis update` where it can be written."
-        with suppress(BusyError), locked(self._lock, wait=0.3):
-            if self._catch_up_quickly(listings):
-                return self.open(), missing
+        try:
+            with suppress(BusyError), locked(self._lock, wait=0.3):
+                if self._catch_up_quickly(listings):
+                    return self.open(), missing
+        except OSError as error:
+            if not drives.lacks_room(error):
+                raise
+            return index, f"{behind}: there is no room in {self.home}. Free some, and run `jadis update`."
         if not self._config.places.is_own:
             return index, f"{behind}: call `update()` to index them."
         start_detached("update", "--background")
@@ -87,5 +172,6 @@ class Indexer:
 
         plan = Plan(self.home, listings, in_a_hurry=True)
         if is_quick := plan.is_quick():
+            self._remember_folders(listings)
             plan.carry_out(self._reporter)
         return is_quick

@@ -118,6 +118,9 @@ class Catalogue:
     def commit(self) -> None:
         self._db.commit()
 
+    def is_sound(self) -> bool:
+        return self._db.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+
     def fact(self, name: str) -> Any:
         row = self._db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
         return json.loads(row[0]) if row else None

@@ -9,12 +9,24 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
+from jadis.drives import naming_a_full_disk
 from jadis.files import make_private_folder, write_atomically
 from jadis.index import fulltext
 from jadis.index.catalogue import Catalogue, File
 from jadis.index.documents import extract
 from jadis.index.drafts import Extract
-from jadis.index.store import CATALOGUE, DAMAGE, POINTER, UNSETTLED, Index, Listing, fingerprint, open_index, recipe
+from jadis.index.store import (
+    CATALOGUE,
+    DAMAGE,
+    POINTER,
+    UNSETTLED,
+    Index,
+    Listing,
+    current_folder,
+    fingerprint,
+    open_index,
+    recipe,
+)
 from jadis.notes.dates import daily_note_format
 from jadis.notes.note import Hints, kinds_in_names
 from jadis.work import Reporter, in_parallel
@@ -89,7 +101,19 @@ class Plan:
 
     def carry_out(self, reporter: Reporter) -> Indexed:
         """The caller holds the index's lock."""
-        folder = self.folder or self._new_folder()
+        make_private_folder(self.home)
+        self._remove_leftovers()
+        try:
+            with naming_a_full_disk(self.home):
+                folder = self.folder or self._new_folder()
+                self._write(folder, reporter)
+            if not self.folder:
+                write_atomically(self.home / POINTER, folder.name)
+        finally:
+            self._remove_leftovers()
+        return self.outcome
+
+    def _write(self, folder: Path, reporter: Reporter) -> None:
         with closing(Catalogue(folder / CATALOGUE, "rw" if self.folder else "rwc")) as catalogue:
             if self.stale or self.removed:
                 self._index(folder, catalogue, reporter)
@@ -99,10 +123,6 @@ class Plan:
             catalogue.set_fact("updated", time.time())
             catalogue.commit()
         (folder / UNSETTLED).unlink(missing_ok=True)
-        if not self.folder:
-            write_atomically(self.home / POINTER, folder.name)
-            self._remove_all_but(folder)
-        return self.outcome
 
     def _index(self, folder: Path, catalogue: Catalogue, reporter: Reporter) -> None:
         with in_parallel(_extract, self.stale) as extracts:
@@ -112,7 +132,8 @@ class Plan:
             for file, found in zip(self.stale, reporter.track(extracts, len(self.stale), "Indexing"), strict=True):
                 if found.warning:
                     reporter.warn(found.warning)
-                writer.replace(file, found)
+                is_unread = found.warning and not found.documents and not _can_be_read(file)
+                writer.replace(file._replace(stamp=0) if is_unread else file, found)  # to be tried again
         (folder / UNSETTLED).touch()
         writer.commit()
 
@@ -122,10 +143,14 @@ class Plan:
         fulltext.create(folder)
         return folder
 
-    def _remove_all_but(self, folder: Path) -> None:
+    def _remove_leftovers(self) -> None:
+        """Replaced indexes, builds that were cut short, and Tantivy's own drafts."""
+        current = current_folder(self.home)
         for other in self.home.iterdir():
-            if other.is_dir() and other != folder:
+            if other.is_dir() and other != current:
                 shutil.rmtree(other, ignore_errors=True)
+        for draft in current.glob("*/.tmp*"):
+            draft.unlink(missing_ok=True)
 
 
 class _Writer:
@@ -161,6 +186,13 @@ class _Writer:
 
 def _extract(file: File) -> Extract:
     return extract(file, Hints(*json.loads(file.hints)))
+
+
+def _can_be_read(file: File) -> bool:
+    with suppress(OSError), open(file.path, "rb") as opened:
+        opened.read(1)
+        return True
+    return False
 
 
 def _count_dead(folder: Path) -> int:

@@ -26,6 +26,7 @@ RECORD = np.dtype(
     ]
 )
 _AT_ONCE = 256  # rows that stay in the CPU's cache once widened
+_ROUNDING = 0.01  # the most that it changes a vector's length
 
 Records = NDArray[np.void]
 
@@ -49,8 +50,10 @@ def cosines(records: Records, vector: NDArray[np.float32]) -> NDArray[np.float32
     values, products = records["values"], np.empty(len(records), np.float32)
     for at in range(0, len(records), _AT_ONCE):
         np.matmul(values[at : at + _AT_ONCE].astype(np.float32), vector, out=products[at : at + _AT_ONCE])
-    products *= records["scale"]
-    return np.nan_to_num(products, copy=False)
+    with np.errstate(all="ignore"):  # a damaged record may hold anything
+        products *= records["scale"]
+        products[~(np.abs(products) < 1 + _ROUNDING)] = 0
+    return products
 
 
 @contextmanager
@@ -70,12 +73,36 @@ def keep_only(path: Path, passages: Iterable[int], *, most_dead: float) -> None:
     (alive,) = np.isin(records["passage"], np.fromiter(passages, np.int64)).nonzero()
     if len(records) - len(alive) <= most_dead * len(records):
         return
-    draft = path.with_suffix(".draft")
-    draft.unlink(missing_ok=True)
-    with appending(draft) as file:
-        for at in range(0, len(alive), _AT_ONCE):
-            file.write(records[alive[at : at + _AT_ONCE]].tobytes())
-        file.flush()
-        os.fsync(file.fileno())
     del records  # Windows does not replace a file that is mapped
-    draft.replace(path)
+    _rewrite(path, alive)
+
+
+def drop_damaged(path: Path) -> None:
+    """A sound vector has a length of 1. The caller holds the lock."""
+    _draft(path).unlink(missing_ok=True)
+    records = read(path)
+    with np.errstate(all="ignore"):
+        squares = np.einsum("ij,ij->i", records["values"], records["values"], dtype=np.int32)
+        is_sound = np.abs(np.sqrt(squares) * records["scale"] - 1) < _ROUNDING
+    del records
+    if not is_sound.all():
+        _rewrite(path, is_sound.nonzero()[0])
+
+
+def _rewrite(path: Path, rows: NDArray[np.intp]) -> None:
+    records, draft = read(path), _draft(path)
+    try:
+        with appending(draft) as file:
+            file.truncate(file.seek(0))
+            for at in range(0, len(rows), _AT_ONCE):
+                file.write(records[rows[at : at + _AT_ONCE]].tobytes())
+            file.flush()
+            os.fsync(file.fileno())
+        del records
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _draft(path: Path) -> Path:
+    return path.with_suffix(".draft")
