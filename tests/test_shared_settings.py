@@ -222,6 +222,17 @@ def test_an_archive_elsewhere_is_found_and_its_settings_are_not_searched(home: P
     assert mini.found("settings acme") == ["jadis://Garden/Settings.md"]
 
 
+def test_changes_wait_for_a_vault_that_is_not_mounted(machines) -> None:
+    laptop, _ = machines
+    away = laptop.vault.rename(laptop.home / "away")
+    laptop("context", "add", "/", "The orchard")
+    assert not laptop.vault.exists()
+    away.rename(laptop.vault)
+    assert "lacks changes made here" in laptop.problems()
+    laptop("update")
+    assert "The orchard" in laptop.settings.read_text()
+
+
 def test_the_users_own_settings_note_is_never_written_to(home: Path, cli) -> None:
     laptop, _ = pair(home, cli)
     own = laptop.write("Settings.md", "The mower's height.")

@@ -121,6 +121,8 @@ def _properties(text: str) -> dict[str, str]:
 
 
 def _obstacle(text: str, is_ours: bool, version: str) -> str | None:
+    if not text.strip():
+        return "is empty. If it is not still arriving, delete it, and it is written again"
     if "\n<<<<<<< " in f"\n{text}":
         return "has a merge conflict. Keep the lines of both sides, and delete the markers"
     if not is_ours:
