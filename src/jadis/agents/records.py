@@ -6,20 +6,33 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, BinaryIO
 
+from jadis.errors import JadisError
+from jadis.limits import LONGEST_LOG_LINE
+
 Record = dict[str, Any]
 
 
 def read_records(path: str) -> Iterator[Record]:
     import orjson
 
-    with _open(path) as lines:
-        for line in lines:
+    with _open(path) as file:
+        for line in read_lines(file):
             try:
                 record = orjson.loads(line)
             except orjson.JSONDecodeError:
                 record = _parse_leniently(line)
             if isinstance(record, dict):
                 yield record
+
+
+def read_lines(file: BinaryIO) -> Iterator[bytes]:
+    """Never more than one line's limit is held, however far a compressed log unpacks."""
+    number = 1
+    while line := file.readline(LONGEST_LOG_LINE + 1):
+        if len(line) > LONGEST_LOG_LINE:
+            raise JadisError(f"its line {number:,} is over {LONGEST_LOG_LINE / 1e6:g} MB. Delete that line")
+        yield line
+        number += 1
 
 
 def parse_record(line: bytes) -> Record | None:

@@ -14,6 +14,7 @@ from jadis.index.drafts import Draft, Extract, analysed, iso, make_id, to_json
 from jadis.journal.actions import MINOR
 from jadis.journal.note import JournalLine, describe, from_description, is_journal, read_lines
 from jadis.journal.vocabulary import keywords
+from jadis.limits import LARGEST_NOTE
 from jadis.notes.chat import read_chat
 from jadis.notes.dates import date_in_path
 from jadis.notes.escape import unescape
@@ -26,13 +27,12 @@ from jadis.sessions.note import EVENT_STARTS, SessionNote, Span, heading_of, rea
 from jadis.sessions.recalled import asks_jadis
 from jadis.text import shorten
 
-_LARGEST_FILE = 100_000_000
 _LONGEST_EXCHANGE = 4000
 
 
 def extract(file: File, hints: Hints) -> Extract:
     try:
-        text = read_text(file.path, _LARGEST_FILE)
+        text = read_text(file.path, LARGEST_NOTE)
     except OSError as error:
         return Extract([], [], [], f"Skipped {file.path}: {explain(error)}.")
     if hints.chat is not None:

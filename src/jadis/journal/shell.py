@@ -47,7 +47,7 @@ _NESTING = re.compile(rb"[$<>]\((?!cat <<')|`")  # A quoted heredoc is only text
 _SILENCE = re.compile(r"[2&]> ?/dev/null|> ?/dev/null 2>&1")
 _ESCAPE = re.compile(r"\\\n|\\(.)")
 _QUOTED_ESCAPE = re.compile(r'\\\n|\\([$`"\\])')
-_HEREDOC_TEXT = re.compile(r"\$\(\s*cat\s*<<-?\s*(['\"]?)(\w+)\1\n(.*)\n\s*\2\s*\)", re.S)
+_HEREDOC_TEXT = re.compile(r"\$\(\s*cat\s*<<-?\s*(['\"]?)(\w+)\1\n(.*)\n[ \t]*\2\s*\)", re.S)
 
 
 class Command(NamedTuple):

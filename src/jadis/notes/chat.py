@@ -1,10 +1,14 @@
 """The log of a home-made assistant: JSON Lines of messages, or of events whose pieces of text are joined."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, NamedTuple
+from unicodedata import normalize
+
+from jadis.notes.escape import clean
 
 # Where each thing is looked for, and which values name each speaker, unless the config says otherwise.
 FIELDS = {
@@ -15,6 +19,7 @@ FIELDS = {
     "assistant": "assistant, ai, bot, model, assistant_message",
     "piece": "text_delta",
 }
+_NEXT_ITEM = re.compile(r"[^\s,]")
 
 
 class Exchange(NamedTuple):
@@ -31,16 +36,16 @@ class Exchange(NamedTuple):
 def read_chat(text: str, fields: Mapping[str, str]) -> list[Exchange]:
     """Tool events, and lines that are broken or half written, are skipped."""
     names = {key: [name.strip() for name in value.split(",")] for key, value in (FIELDS | dict(fields)).items()}
-    speakers = {name.lower(): key for key in ("person", "assistant", "piece") for name in names[key]}
+    speakers = {_plain(name): key for key in ("person", "assistant", "piece") for name in names[key]}
     found: list[tuple[int, date | None, list[str], list[str]]] = []
     pieces, day = "", None
     for number, record in _records(text):
-        roles = (speakers.get(str(value).lower()) for value in _values(record, names["role"]))
+        roles = (speakers.get(_plain(value)) for value in _values(record, names["role"]))
         speaker = next(filter(None, roles), None)
         words = next(filter(None, map(_text, _values(record, names["text"]))), "")
         day = next(filter(None, map(_day, _values(record, names["time"]))), day)
         if not speaker or not words:
-            if found and not speaker and "tool" in " ".join(map(str, _values(record, names["role"]))):
+            if found and not speaker and "tool" in " ".join(map(_plain, _values(record, names["role"]))):
                 found[-1][3].extend(["\n\n"] * bool(found[-1][3]))  # the reply goes on in a new paragraph
             continue
         if speaker == "person" or not found:
@@ -66,9 +71,30 @@ def as_text(exchanges: list[Exchange]) -> str:
 
 
 def _records(text: str) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(text.split("\n"), 1):
+    """Each with its line. An export may be one array instead, on one line or many."""
+    if text.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
-            yield number, json.loads(line.strip().removesuffix(","), strict=False)
+            yield from list(_items(text))
+            return
+    for number, line in enumerate(text.split("\n"), 1):
+        record = line.strip().removesuffix(",")
+        if record.endswith("}"):
+            with suppress(ValueError, RecursionError):
+                yield number, json.loads(record[:-1].rstrip().removesuffix(",") + "}", strict=False)
+
+
+def _items(array: str) -> Iterator[tuple[int, Any]]:
+    decoder, number, start, end = json.JSONDecoder(strict=False), 1, 0, array.index("[") + 1
+    while (found := _NEXT_ITEM.search(array, end)) and found[0] != "]":
+        number += array.count("\n", start, found.start())
+        item, end = decoder.raw_decode(array, start := found.start())
+        yield number, item
+    if found and array[found.end() :].strip():
+        raise ValueError("more follows the array")
+
+
+def _plain(role: Any) -> str:
+    return normalize("NFKC", role).strip(" .:\t").lower() if isinstance(role, str) else ""
 
 
 def _values(record: Any, paths: list[str]) -> Iterator[Any]:
@@ -94,7 +120,7 @@ def _text(content: Any) -> str:
 def _joined(parts: list[str]) -> str:
     """An emoji may have been sent as two halves."""
     text = "".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return "\n\n".join(filter(None, (part.strip("\n") for part in text.replace("\r\n", "\n").split("\n\n")))).strip()
+    return "\n\n".join(filter(None, (part.strip("\n") for part in clean(text).split("\n\n"))))
 
 
 def _day(value: Any) -> date | None:

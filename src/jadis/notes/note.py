@@ -12,14 +12,16 @@ from unicodedata import normalize
 
 from jadis.files import decode
 from jadis.notes.dates import UnclearDateError, date_in_path, date_in_value
-from jadis.notes.passages import Line, Section, mark_code, sections
+from jadis.notes.passages import PASSAGE_SIZE, Line, Section, mark_code, sections
 from jadis.notes.properties import Properties
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # pasted from a terminal, its `m` would join the next word
 _TAG = re.compile(r"`[^`]*`|(?<!\S)#([\w/-]+)")
 _JSON_BLOCK = re.compile(r"^(?:```|~~~)json[ \t]*\n(\s*\{[^`]*?)^(?:```|~~~)", re.M | re.I)
 _KIND_AFTER_DATE = re.compile(r"(?:^|/)\d{4}-\d\d-\d\d[-_ ]+([^\W\d_]{2,})[-_ .][^/]*$")
 _ARTICLES = {"an", "the", "le", "la", "les", "un", "une", "des"}
 _DESCRIBED_ELSEWHERE = {"title", "aliases", "alias", "tags", "tag", "date", "created", "cssclasses"}
+_LONGEST_LABEL, _MOST_TAGS = 200, 1000  # each passage carries its note's kind and tags
 
 
 class Hints(NamedTuple):
@@ -47,20 +49,21 @@ class Note(NamedTuple):
 def read_note(text: str, properties: Properties, relative: str, hints: Hints) -> Note:
     composed = {name: [normalize("NFC", value) for value in values] for name, values in properties.values.items()}
     properties = properties._replace(values=composed)
-    body = normalize("NFC", text[properties.end :])
+    body = normalize("NFC", _COLOUR.sub("", text[properties.end :]))
     lines = mark_code(body.split("\n"), text.count("\n", 0, properties.end) + 1)
     parts = sections(lines)
     relative = normalize("NFC", decode(os.fsencode(relative)))
     stem = relative.rpartition("/")[2].rsplit(".", 1)[0]
-    title = properties.get("title") or _opening_heading(parts, lines) or stem
+    title = (properties.get("title") or _opening_heading(parts, lines) or stem)[:PASSAGE_SIZE]
     day, warning = _written_date(properties)
     day = day or date_in_path(relative, hints.daily_format)
+    kind = properties.get("type", "kind") or _kind_in_json(body) or hints.kind or "other"
     return Note(
         title=title,
         names=list(dict.fromkeys([stem, title, *_listed(properties, ",", "aliases", "alias")])),
         tags=tags_of(properties, lines),
         date=day,
-        kind=(properties.get("type", "kind") or _kind_in_json(body) or hints.kind or "other").strip("[]").lower(),
+        kind=kind[:_LONGEST_LABEL].strip("[]").lower(),
         details=" · ".join(properties.all(*(name for name in properties.values if name not in _DESCRIBED_ELSEWHERE))),
         sections=parts,
         warning=None if day else warning,
@@ -70,7 +73,7 @@ def read_note(text: str, properties: Properties, relative: str, hints: Hints) ->
 def tags_of(properties: Properties, lines: Iterable[Line]) -> list[str]:
     inline = (tag for line in lines if "#" in line.text and not line.is_code for tag in _TAG.findall(line.text))
     tags = (*_listed(properties, r"[,\s]", "tags", "tag"), *(tag for tag in inline if tag and not tag.isdigit()))
-    return list(dict.fromkeys(tag.lstrip("#").lower() for tag in tags))
+    return list(dict.fromkeys(tag.lstrip("#").lower() for tag in tags if len(tag) <= _LONGEST_LABEL))[:_MOST_TAGS]
 
 
 def kinds_in_names(relatives: Iterable[str]) -> dict[str, str]:

@@ -57,7 +57,7 @@ def sections(lines: list[Line]) -> list[Section]:
     levels: dict[int, str] = {}
     for line in lines:
         body = found[-1].lines
-        if line.is_code:
+        if line.is_code or len(line.text) > PASSAGE_SIZE:  # too long a heading for each passage under it to carry
             body.append(line)
             continue
         if heading := _HEADING.match(line.text):
@@ -80,7 +80,7 @@ def _without_closing_hashes(title: str) -> str:
 
 def _ends_in_lone_line(body: list[Line]) -> bool:
     """Only a line of its own is underlined. Under a longer paragraph, people mean `---` as a rule."""
-    if not body or body[-1].is_code or _NO_PARAGRAPH.match(body[-1].text):
+    if not body or body[-1].is_code or len(body[-1].text) > PASSAGE_SIZE or _NO_PARAGRAPH.match(body[-1].text):
         return False
     return len(body) == 1 or body[-2].is_code or not body[-2].text.strip()
 

@@ -7,7 +7,7 @@ _FRONT_MATTER = re.compile(r"\A\s{0,20}?^---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\
 _KEY_LINE = re.compile(r"""["']?(\w[\w -]{0,80}?)["']?[ \t]{0,40}:(.*)""")
 # A line that needs no YAML parser: a quoted value with no escape, or a bare one with nothing special in it.
 _SIMPLE_LINE = re.compile(r'(?:(\w+):|  -)(?: "([^"\\]*)"| (\w[\w./+-]*(?:[ :]\w[\w./+-]*)*))?')
-_MOST_CHARACTERS, _MOST_NESTING = 100_000, 500
+_MOST_CHARACTERS, _MOST_NESTING, _MOST_ALIASES = 100_000, 1000, 10
 
 
 class Properties(NamedTuple):
@@ -38,7 +38,9 @@ def read_properties(text: str) -> Properties:
 
 def _parse_yaml(block: str) -> dict[str, list[str]] | None:
     # The C parser recurses once for each level, and would crash the process.
-    if len(block) > _MOST_CHARACTERS or max(map(block.count, ("[", "{", "- -", "? "))) > _MOST_NESTING:
+    if len(block) > _MOST_CHARACTERS or len(re.findall(r"[\[{]|[-?:][ \t]++(?=[-?:])", block)) > _MOST_NESTING:
+        return None
+    if "&" in block and len(re.findall(r"(?<![\w*])\*[\w-]", block)) > _MOST_ALIASES:  # aliases of aliases multiply
         return None
     import yaml
 
@@ -52,12 +54,12 @@ def _parse_yaml(block: str) -> dict[str, list[str]] | None:
 
 
 def _texts(value: Any, depth: int = 3) -> list[str]:
-    """The text in a value. An unquoted `[[link]]` is a list in a list; the limits defuse alias bombs."""
+    """The text in a value. An unquoted `[[link]]` is a list in a list."""
     if isinstance(value, str):
         return [] if value.strip() in ("", "~", "null") else [value.strip()]
     if not depth:
         return []
-    items = list(value.values() if isinstance(value, dict) else value)[: 10**depth]
+    items = value.values() if isinstance(value, dict) else value
     return [text for item in items for text in _texts(item, depth - 1)]
 
 

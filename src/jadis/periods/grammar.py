@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from jadis.errors import UsageError
+from jadis.limits import require_short
 from jadis.periods.days import Period, enclosing, go_back, latest_weekday, single_day, today
 from jadis.periods.words import FILLERS, KEYWORDS, MONTHS, UNITS, WEEKDAYS, as_count, as_day, as_year, split_words
 
@@ -17,6 +18,7 @@ _LONGEST = 10  # words
 
 def parse_period(text: str) -> Period:
     """The period that the whole of `text` names."""
+    require_short(text, "period")
     try:
         period = read_period(split_words(text), today())
     except (ValueError, OverflowError):

@@ -11,6 +11,8 @@ from jadis.errors import UsageError
 from jadis.files import read_text
 from jadis.journal.actions import Action
 from jadis.journal.note import from_description
+from jadis.limits import require_short
+from jadis.notes.escape import clean
 from jadis.projects import project_of
 from jadis.recall.timeline import SessionInfo, Sessions
 from jadis.search.results import Results
@@ -44,7 +46,8 @@ class FileSession(NamedTuple):
 
 def file_history(sessions: Sessions, path: str, home: Path, *, everything: bool) -> Results[FileSession]:
     """Newest first. Notes name files from their repository's top, so worktrees and machines are alike."""
-    typed = normalize("NFC", os.path.expanduser(path.strip())).replace("\\", "/")
+    require_short(path, "path")
+    typed = normalize("NFC", os.path.expanduser(clean(path))).replace("\\", "/")
     if not (name := typed.rstrip("/").rpartition("/")[2]).strip("."):
         raise UsageError("Name a file, as in `jadis recall file src/auth.py`.")
     absolute = os.path.abspath(typed)

@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable, Iterator
 
 from jadis.config import Config
-from jadis.files import read_text
 from jadis.index.catalogue import Document, File
 from jadis.index.store import Index
 from jadis.index.terms import terms_of
 from jadis.search.excerpts import excerpt
 from jadis.search.keywords import Hit, KeywordRanking
+from jadis.search.references import whole_text
 from jadis.search.results import Result
 from jadis.text import shorten
 
@@ -59,7 +59,7 @@ class Presenter:
                 agent=document.agent,
                 project=document.project,
                 pointer=action.pointer if action else None,
-                body=(passage.text if is_whole else read_text(file.path)) if self._full else None,
+                body=(passage.text if is_whole else whole_text(file)) if self._full else None,
                 explain={part: round(value, 3) for part, value in hit.parts.items()} if self._explain else None,
             )
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from jadis.index.terms import analyse, is_cjk, parts_of, split, stem
+from jadis.limits import LONGEST_QUERY, require_short
 from jadis.periods import Period, period_in
 
 _QUOTES = str.maketrans(dict.fromkeys("«»“”„‟＂「」", '"') | dict.fromkeys("’‘ʼ", "'"))
@@ -46,6 +47,7 @@ class Question(NamedTuple):
 
 
 def parse(text: str) -> Question:
+    require_short(text, "query", LONGEST_QUERY)
     text = text.encode(errors="replace").decode().translate(_QUOTES)
     chunks: list[str] = []
     phrases, excluded = [], []

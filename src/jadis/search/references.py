@@ -4,16 +4,18 @@ import os
 import re
 from typing import Any, NamedTuple
 
+from jadis.addresses import slug, without_scheme
 from jadis.config import Config
 from jadis.errors import JadisError, NotFoundError, UsageError
 from jadis.files import explain, read_text
 from jadis.index.catalogue import Document, File
 from jadis.index.store import Index
 from jadis.index.terms import analyse, fold
-from jadis.notes.scan import matcher
-from jadis.search.filters import known_collections
+from jadis.limits import LARGEST_NOTE, LONGEST_NAME, require_short
+from jadis.notes.scan import is_inside, matcher
+from jadis.search.filters import encodable, known_collections
 
-_SCHEME = r"^(?:jadis|qmd)://"
+_MOST_WILDCARDS = 6
 
 
 class NoteInfo(NamedTuple):
@@ -57,8 +59,8 @@ class Shelf:
         """The notes that match globs and references, which are separated by commas or line ends."""
         notes: dict[tuple[str, int], NoteText] = {}
         for text in pattern.split("\n"):
-            is_one_name = "," in text and self._matching(text)
-            for item in [text] if is_one_name else re.split(r",(?![^{]*\})", text):
+            is_one_name = "," in text and len(text) <= LONGEST_NAME and self._matching(text)
+            for item in [text] if is_one_name else re.findall(r"(?:\{[^{}]*\}|[^,])+", text):
                 if re.search(r"[*?{]", item) and not self._matching(item):
                     found = [self._read(file, 1, count) for file in self._globbed(item)]
                 else:
@@ -68,7 +70,7 @@ class Shelf:
 
     def notes(self, under: str | None = None) -> list[NoteInfo]:
         """The notes of a collection, of one of its folders, or else those whose path starts so."""
-        name, _, start = re.sub(_SCHEME, "", under or "").partition("/")
+        name, _, start = without_scheme(under or "").partition("/")
         names, start = set(map(fold, known_collections(self._config, name))), fold(start)
         readable = [each for each in self._readable() if not names or fold(each[0].collection) in names]
         if any(fold(file.relative).startswith(start + "/") for file, _ in readable):
@@ -101,12 +103,17 @@ class Shelf:
         return [(file, documents[file.id]) for file in files if file.id in documents]
 
     def _globbed(self, glob: str) -> list[File]:
-        matches = matcher(re.sub(_SCHEME, "", os.path.expanduser(glob.strip())))
+        glob = re.sub(r"\*{3,}", "**", encodable(glob).strip().replace("\0", ""))
+        stars = max(len(re.findall(r"\*+", choice)) for choice in glob.split(","))
+        if max(stars, glob.count("{")) > _MOST_WILDCARDS:  # each one multiplies the ways to match a path
+            raise UsageError(f"{glob!r} has more than {_MOST_WILDCARDS} wildcards or braces. Use fewer.")
+        matches = matcher(without_scheme(os.path.expanduser(glob)))
         return [file for file, _ in self._readable() if any(map(matches, (_short(file), file.relative, file.path)))]
 
     def _matching(self, reference: str) -> list[File]:
-        wanted = re.sub(_SCHEME, "", reference.strip().encode(errors="replace").decode())
-        if wikilink := re.fullmatch(r"!?\[\[([^#|]+).*\]\]", wanted):
+        require_short(reference, "reference")
+        wanted = without_scheme(encodable(reference).strip())
+        if wikilink := re.fullmatch(r"!?\[\[([^#|]+)(?:[#|].*)?\]\]", wanted):
             wanted = wikilink[1].strip()
         exact = "docid = ? OR CAST(collection || '/' || relative AS TEXT) = ?"
         files = self._catalogue.files(exact, wanted.lstrip("#"), wanted) or self._find_loosely(wanted)
@@ -122,6 +129,7 @@ class Shelf:
             or [file for file in files if ("/" + fold(_short(file))).endswith(endings)]
             or self._files_of(self._catalogue.documents(named, wanted))
             or self._files_of(self._known_as(wanted))
+            or _spelled_by_old_qmd(wanted, files)
         )
 
     def _known_as(self, name: str) -> list[Document]:
@@ -138,10 +146,7 @@ class Shelf:
     def _read(self, file: File, line: int, count: int | None) -> NoteText:
         if count is not None and count < 1:
             raise UsageError(f"The number of lines must be 1 or more, not {count}.")
-        try:
-            text = read_text(file.path)
-        except OSError as error:
-            raise JadisError(f"{file.path} cannot be read: {explain(error)}.") from error
+        text = whole_text(file)
         lines = re.findall(r"[^\n]*\n|[^\n]+", text)
         if not 1 <= line <= max(len(lines), 1):
             raise UsageError(f"{file.uri} has {len(lines)} lines, so there is no line {line}.")
@@ -154,6 +159,21 @@ class Shelf:
         title = next((document.title for document in self._catalogue.documents("file = ?", file.id)), file.relative)
         context = self._config.context_of(file.collection, file.relative)
         return NoteText("#" + file.docid, file.uri, file.path, title, line, len(lines), body, context)
+
+
+def whole_text(file: File) -> str:
+    """The file may have grown, or become a link, since it was indexed."""
+    if not is_inside(file.path, file.root):
+        raise JadisError(f"{file.path} is a link that leads out of its collection. Add its target as a collection.")
+    try:
+        return read_text(file.path, LARGEST_NOTE)
+    except OSError as error:
+        raise JadisError(f"{file.path} cannot be read: {explain(error)}.") from error
+
+
+def _spelled_by_old_qmd(wanted: str, files: list[File]) -> list[File]:
+    name, _, inside = wanted.lower().partition("/")
+    return [file for file in files if file.collection.lower() == name and slug(file.relative) == inside]
 
 
 def _short(file: File) -> str:

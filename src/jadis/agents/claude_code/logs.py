@@ -20,7 +20,7 @@ def find(home: Path) -> Iterator[Log]:
         folder for folder in projects.glob("*/*/subagents") if folder.parent.with_suffix(".jsonl") not in sessions
     )
     for path in (*sessions, *(log for folder in orphaned for log in folder.glob("agent-*.jsonl"))):
-        with suppress(FileNotFoundError):
+        with suppress(OSError):  # gone, or a broken link
             yield Log(AGENT, str(path), stamp_of(path.stat()))
 
 

@@ -76,7 +76,7 @@ def answers(result: object, output: str) -> str:
     details = result if isinstance(result, dict) else {}
     pairs = details.get("answers")
     if not isinstance(pairs, dict):
-        pairs = dict(re.findall(r'"([^"]{1,2000})"="(.{0,5000}?)"(?=, "|\. You can|\.?$)', output, re.S))
+        pairs = dict(re.findall(r'"([^"]{1,2000})"="(.{0,5000}?)"(?=, "|\. You can|\.?$)', output[:50_000], re.S))
     remarks = details.get("annotations")
     lines = []
     for question, answer in pairs.items():

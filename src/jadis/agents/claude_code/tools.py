@@ -37,7 +37,7 @@ def task_looked_at(arguments: Record, tasks: Iterable[str]) -> str:
 
 def task_output(shown: str) -> str:
     """Without the tags that `TaskOutput` adds, or the line numbers that `Read` does."""
-    streams = re.findall(r"(?s)<(output|stdout|stderr)>\n?(.*?)</\1>", shown[:_MOST_OUTPUT])
+    streams = re.findall(r"(?s)<(output|stdout|stderr)>\n?((?:(?!<\1>).)*?)</\1>", shown[:_MOST_OUTPUT])
     if streams or shown.startswith("<"):
         return "\n".join(text for _, text in streams)
     return re.sub(r"(?m)^ *\d+[→\t]", "", shown)

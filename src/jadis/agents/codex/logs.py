@@ -47,7 +47,7 @@ def find(home: Path) -> Iterator[Log]:
     for thread, files in store.files.items():
         stamp = zlib.crc32(store.titles.get(thread, "").encode(errors="replace"))
         for file in files:
-            with suppress(FileNotFoundError):
+            with suppress(OSError):  # gone, or a broken link
                 stamp += stamp_of(os.stat(file))
         yield Log(AGENT, files[0], stamp % 2**63)
 

@@ -2,6 +2,7 @@
 
 import os
 from collections import deque
+from collections.abc import Iterator
 from datetime import datetime
 
 from jadis.agents.base import UnknownFormatError
@@ -10,6 +11,7 @@ from jadis.agents.codex.steps import Answered, Changed, Concluded, Ran, Refused,
 from jadis.agents.codex.thread import Thread
 from jadis.agents.records import text_at
 from jadis.config import Config
+from jadis.journal.recognise import recognise
 from jadis.sessions.model import Role, Session
 from jadis.sessions.transcript import Transcript
 
@@ -30,7 +32,7 @@ def read_log(path: str, config: Config) -> list[Session]:
 class _Reader:
     def __init__(self, store: logs.Store, config: Config) -> None:
         self.transcript = Transcript(config)
-        self._store = store
+        self._store, self._rules = store, config.rules
         self._names: dict[str, str] = {}
         self._threads: dict[str, str] = {}
         self._untold: dict[str, deque[tuple[datetime, Step]]] = {}
@@ -73,7 +75,7 @@ class _Reader:
         """What a subagent concluded, followed by what it changed and did. It may be given more work afterwards."""
         if thread not in self._untold:
             files = self._store.files.get(thread)
-            self._untold[thread] = deque(Thread(files).steps() if files else ())
+            self._untold[thread] = deque(self._lightened(Thread(files)) if files else ())
         untold, done = self._untold[thread], []
         while untold and untold[0][0] <= now:
             done.append(untold.popleft())
@@ -84,6 +86,14 @@ class _Reader:
             elif isinstance(step, Answered):
                 self.transcript.acted(step.id, time, step.call, "subagent")
 
+    def _lightened(self, thread: Thread) -> Iterator[tuple[datetime, Step]]:
+        """A subagent's steps wait in memory, so only a call that did something keeps its output."""
+        for time, step in thread.steps():
+            if isinstance(step, Answered) and not recognise(step.call, self._rules):
+                yield time, step._replace(call=step.call._replace(tool="", arguments={}, output=""))
+            else:
+                yield time, step
+
     def read_subagent(self, thread: Thread) -> list[Session]:
         """Its actions are its session's even if it never reports back, and so is its answer if that log is gone."""
         own = root = thread.header
@@ -93,7 +103,7 @@ class _Reader:
         while root.is_subagent and root.parent not in seen and (files := self._store.files.get(root.parent)):
             seen.add(root.parent)
             root = logs.header(files[0])
-        steps = list(thread.steps())
+        steps = list(self._lightened(thread))
         for time, step in steps:
             if isinstance(step, Answered):
                 self.transcript.acted(step.id, time, step.call, None)

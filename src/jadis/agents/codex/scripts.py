@@ -4,7 +4,7 @@ import re
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""
 # Strings are matched whole, so that nothing inside one is taken for code.
-_PIECE = re.compile(rf"""(?:\bcmd|"cmd"|\bcommand|"command")\s*:\s*({_STRING})|({_STRING})|//[^\n]*""", re.S)
+_PIECE = re.compile(rf"""(?:\bcmd|"cmd"|\bcommand|"command")\s*:\s*({_STRING})|(?<!\\)({_STRING})|//[^\n]*""", re.S)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from jadis.agents.base import Glance, Log
 from jadis.agents.records import Record, parse_time, read_records, table_at, text_at
 from jadis.files import read_text, stamp_of
+from jadis.limits import LONGEST_LOG_LINE
 
 AGENT = "gemini"
 _SUFFIXES = (".json", ".jsonl")
@@ -21,7 +22,7 @@ def find(home: Path) -> Iterator[Log]:
         for files in _by_session(chats).values():
             stamp = 0
             for file in files:
-                with suppress(FileNotFoundError):
+                with suppress(OSError):  # gone, or a broken link
                     stamp += stamp_of(os.stat(file))
             yield Log(AGENT, files[0], stamp % 2**63)
 
@@ -60,7 +61,7 @@ def records(file: Path) -> Iterator[Record]:
 
 def read_json(file: Path) -> Record:
     with suppress(FileNotFoundError, ValueError, RecursionError):
-        if isinstance(document := json.loads(read_text(file), strict=False), dict):
+        if isinstance(document := json.loads(read_text(file, LONGEST_LOG_LINE), strict=False), dict):
             return document
     return {}
 
@@ -86,12 +87,17 @@ def folder_of(log: Path, header: Record) -> str:
     return ""
 
 
+def _start_of(log: Path) -> str:
+    with log.open("rb") as file:
+        return file.read(20_000_000).decode(errors="replace")
+
+
 def _likely_folders(log: Path) -> Iterator[str]:
     """Those that the client knows, then those above any path that the session mentions."""
     home = log.parents[3]
     yield from table_at(read_json(home / "projects.json"), "projects")
     yield from read_json(home / "trustedFolders.json")
     for file in session_files(log):
-        paths = re.findall(r'(?<![\w./])(?:/|[A-Za-z]:\\\\)(?:[^"\\\n]|\\\\){1,300}', read_text(file))
+        paths = re.findall(r'(?<![\w./])(?:/|[A-Za-z]:\\\\)(?:[^"\\\n]|\\\\){1,300}', _start_of(file))
         for path in dict.fromkeys(path.replace("\\\\", "\\") for path in paths):
             yield from (path[: end.start()] for end in re.finditer(r"(?<=.)(?:[/\\ ]|$)", path))

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from jadis.agents.base import Glance, Log
 from jadis.agents.openclaw import store
-from jadis.agents.records import Record, parse_record, parse_time, text_at
+from jadis.agents.records import Record, parse_record, parse_time, read_lines, text_at
 from jadis.files import stamp_of
 
 AGENT = "openclaw"
@@ -29,7 +29,7 @@ def find(home: Path) -> Iterator[Log]:
         files = {file.name: file for place in ("sessions", "sessions/cold") for file in agent.glob(f"{place}/*.jsonl*")}
         for name, file in files.items():
             if _TRANSCRIPT.fullmatch(name) and not name.endswith((".tmp", ".lock")):
-                with suppress(FileNotFoundError):
+                with suppress(OSError):  # gone, or a broken link
                     yield Log(AGENT, str(file), stamp_of(file.stat()))
         if (database := agent / "agent" / _DATABASE).is_file():
             yield from _stored_logs(database, set(files))
@@ -128,10 +128,10 @@ def _lines(path: str) -> Iterator[bytes]:
 
 def _unpacked(file: io.BufferedReader) -> Iterable[bytes]:
     if not file.peek().startswith(_ZSTD):
-        return file
+        return read_lines(file)
     import zstandard
 
-    return io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True))
+    return read_lines(io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)))
 
 
 def glance(log: Log) -> Glance | None:

@@ -13,7 +13,7 @@ from jadis.journal.shell import Command
 _NOT_MERGED = (
     r"(?i)^[X!x] |\b(?:error|fatal|failed|failing|denied|rejected|unknown|cannot|could not|not mergeable|not found"
     r"|no pull requests|already|required|background|timed out|interrupted|running|merge queue|auth login|usage)\b"
-    r"|GraphQL:|HTTP \d{3}|\"?state\"?:\s*\"?OPEN|^OPEN$|exit\w*(?: code)?[ :=]+[1-9]"
+    r"|GraphQL:|HTTP \d{3}|\"?state\"?:\s*\"?OPEN|^OPEN$|exit\w{0,20}(?: code)?[ :=]+[1-9]"
 )
 
 
@@ -57,7 +57,7 @@ def snippet(run: Run) -> list[Action]:
 
 @shell_rule("gh glab", "(?:repo|project) (?:create|new)")
 def repository(run: Run) -> Iterator[Action]:
-    announced = [match[1] for match in run.find(r"Created (?:repository|project) .*?(https?://\S+)")]
+    announced = [match[1] for match in run.find(r"Created (?:repository|project) .{0,500}?(https?://\S+)")]
     for url in announced or printed(run, "repo.created"):
         if any(command.head.split()[1] == "repo" or command.words[0] == "glab" for command in run.commands):
             yield linked("repo.created", url)
@@ -106,6 +106,6 @@ def _named(command: Command, action: str) -> Iterator[Action]:
     if "/" in target:
         repo = linked(action, target).repo
     elif repo:
-        repo = repo_of_remote(repo) or re.sub(r"^[^/]+\.[^/]+/(?=.+/)", "", repo)
+        repo = repo_of_remote(repo) or re.sub(r"^[^/.]+\.[^/]+/(?=.+/)", "", repo)
     if target:
         yield Action(action, f"{repo or ''}#{target.rpartition('/')[2].lstrip('#')}", repo)

@@ -22,7 +22,7 @@ def issue(run: Run) -> list[Action]:
 
 @shell_rule("jira", "issue comment add")
 def comment(run: Run) -> Iterator[Action]:
-    for match in run.find(rf"Comment added to issue .*\s+{_LINK}"):
+    for match in run.find(rf"Comment added to issue .{{0,200}}(?<!\s)\s++{_LINK}"):
         yield Action("comment.created", match[1])
 
 

@@ -7,7 +7,7 @@ from jadis.journal.actions import Action
 from jadis.journal.rules.base import Run, beyond_rehearsals, shell_rule
 from jadis.journal.shell import literal
 
-_NPM = r"(?:@[\w.-]+/)?[\w.-]+@\d+\.\d+\.\d+[\w.+-]*"
+_NPM = r"(?:@[\w.-]++/)?(?<![\w.-])[\w.-]++@\d+\.\d+\.\d[\w.+-]*+"
 _DISTRIBUTION = r"(([\w.-]+?)-(\d[\w.!+]*?)(?:-\S+\.whl|\.tar\.gz|\.zip))"
 
 
