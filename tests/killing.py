@@ -35,8 +35,8 @@ def run(fatal: int, delay: float) -> int:
     sys.setprofile(watch)
     code = main()
     sys.setprofile(None)
-    if fatal and steps >= fatal:
-        signal.pause()
+    if fatal:  # Tantivy's files vary a little in number, so the very last steps may not come
+        os.kill(own, signal.SIGKILL)
     print(steps)
     return code
 

@@ -9,9 +9,15 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from faults import LONG, WORDS, documents, findings, leftovers, session, write_notes
+from faults import LONG, WORDS, documents, findings, issue, leftovers, session, write_notes
+from hooking import Hooks
 
 from jadis import Memory
+from jadis.config import Config
+from jadis.embedding.model import vectors_file
+from jadis.index.meaning import Embedder
+from jadis.places import Places
+from jadis.work import Reporter
 
 
 @pytest.fixture
@@ -99,6 +105,20 @@ def full_disk_is_named_by_search_and_status(small_home, cli, has_index):
     assert "is full" in cli("status").out
 
 
+def full_disk_stops_no_agent_and_loses_no_action(small_home, memory):
+    grown(small_home)
+    fill(small_home)
+    hooks, log = Hooks(small_home), session(small_home, 0)
+    log.path = log.path.parents[4] / f"{small_home.name}-logs" / log.path.name  # the client's disk has room
+    hooks.bash(log, "gh issue create --title Thaw", issue(7))
+    assert not hooks.fire("Stop", log)
+    hooks.settle()
+    (small_home / ".cache/filler").unlink()
+    hooks.fire("Stop", log)
+    hooks.settle()
+    assert [action.pointer for action in memory.actions("Thaw")] == [issue(7)]
+
+
 def full_disk_that_is_unmounted_leaves_its_mount_point_empty(small_home, cli):
     (drive := small_home / "drive").mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "none", drive], check=True)
@@ -107,6 +127,25 @@ def full_disk_that_is_unmounted_leaves_its_mount_point_empty(small_home, cli):
     subprocess.run(["umount", drive], check=True)
     assert "Mount its drive" in cli("update").err
     assert not list(drive.iterdir())
+
+
+def test_embedding_that_runs_out_of_room_goes_on_later(home, vault, memory, model):
+    """A limit on the size of files needs no mount. It cuts a record short."""
+    resource = pytest.importorskip("resource")
+    write_notes(vault.path, range(4))
+    memory.embed()
+    whole = (path := vectors_file(Places())).read_bytes()
+    path.unlink()
+
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(whole) - 1000, limits[1]))
+    try:
+        with pytest.raises(OSError, match="No space left on device"):
+            Embedder(Config(Places()), Reporter()).embed()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert 0 < memory.embed().new < 8
+    assert path.read_bytes() == whole
 
 
 @pytest.mark.parametrize("leaves_mount_point", [False, True])

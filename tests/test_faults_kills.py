@@ -81,8 +81,7 @@ def survives_kills(home, cli, prepare, *command):
     steps, dice = int(clean.stdout.split()[-1]), random.Random(prepare.__name__ + command[-1])
     for point in range(POINTS):
         start_again()
-        # One in each stretch of the run. Tantivy's files vary a little in number, so the very last steps may not come.
-        step = 1 + int((point + dice.random()) * (steps - 1) / POINTS)
+        step = 1 + int((point + dice.random()) * steps / POINTS)  # one in each stretch of the run
         delay = point % 2 * dice.uniform(0.00001, 0.003)
         where = f"killed {delay:.5f} s after step {step} of {steps}"
         killed = kill(step, delay, command)

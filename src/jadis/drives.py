@@ -12,6 +12,7 @@ from jadis.files import write_atomically
 from jadis.places import Places
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_SAYS_NO_ROOM = ("disk is full", *map(os.strerror, _NO_ROOM))
 _LITTLE_ROOM = 256_000  # bytes
 
 
@@ -67,6 +68,6 @@ def naming_a_full_disk(folder: Path) -> Iterator[None]:
     except Exception as error:
         if isinstance(error, JadisError) or (isinstance(error, OSError) and error.filename):
             raise
-        if lacks_room(error) or "disk is full" in str(error) or "StorageFull" in str(error) or is_full(folder):
+        if lacks_room(error) or any(words in str(error) for words in _SAYS_NO_ROOM) or is_full(folder):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder)) from error
         raise
