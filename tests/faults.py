@@ -35,7 +35,7 @@ def session(home: Path, number: int, exchanges: int = 1) -> ClaudeLog:
 
 
 def issue(number: int, at: int = 0) -> str:
-    return f"https://github.com/ana/orchard/issues/{100 * number + at + 1}"
+    return f"https://github.com/ana/orchard/issues/{1000 * number + at + 1}"
 
 
 def documents(home: Path) -> dict[str, bytes]:

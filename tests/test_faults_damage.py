@@ -71,15 +71,16 @@ def test_another_versions_index_is_replaced(history, home, memory, monkeypatch, 
     assert not other.exists()
 
 
-@pytest.mark.parametrize("how", HARMS)
-def test_a_damaged_ledger_doubles_nothing(history, home, memory, how):
-    before = documents(home)
-    harm(home / STATE / "archive.sqlite", how, random.Random(how))
-    session(home, 0).save()
-    assert memory.update()[:3] == (0, 0, 0)
-    assert documents(home) == before
-    session(home, 0, exchanges=2).save()
-    assert memory.update()[:3] == (0, 1, 1)
+def test_a_damaged_ledger_loses_and_doubles_nothing(history, home, memory):
+    dice = random.Random(0)
+    for exchanges, how in enumerate(HARMS * (20 if LONG else 1), 1):
+        before = documents(home)
+        harm(home / STATE / "archive.sqlite", how, dice)
+        session(home, 0, exchanges).save()
+        assert memory.update()[:3] == (0, 0, 0), how
+        assert documents(home) == before, how
+        session(home, 0, exchanges + 1).save()
+        assert memory.update()[:3] == (0, 1, 1), how
 
 
 @pytest.mark.filterwarnings("error")

@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from jadis.config import DEFAULT_MASK, Config
-from jadis.files import make_private_folder, read_text, stamp_of
+from jadis.files import make_private_folder, read_text, stamp_of, write_atomically
 from jadis.notes.properties import read_properties
 from jadis.notes.scan import scan
 from jadis.places import Places
@@ -57,10 +57,14 @@ class Ledger:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._searched_everywhere = False
-        self._db = self._open(config.places.state / _FILE)
+        self._path = config.places.state / _FILE
+        self._seal = self._path.with_suffix(".checked")
+        self._db = self._open(self._path)
 
     def close(self) -> None:
         self._db.close()
+        with suppress(OSError):
+            write_atomically(self._seal, str(stamp_of(self._path.stat())), durable=False)
 
     def commit(self) -> None:
         self._db.commit()
@@ -71,7 +75,7 @@ class Ledger:
         db = sqlite3.connect(path)
         try:
             known = db.execute("SELECT folder, user_version FROM archive, pragma_user_version").fetchone()
-            if known == (str(folder), _VERSION) and folder.is_dir():
+            if known == (str(folder), _VERSION) and folder.is_dir() and self._is_sound(db):
                 return db
         except sqlite3.DatabaseError as error:
             if not is_corrupt(error):
@@ -83,6 +87,13 @@ class Ledger:
         db.executescript(f"BEGIN; {_SCHEMA}")
         db.execute("INSERT INTO archive VALUES (?)", (str(folder),))
         return db
+
+    def _is_sound(self, db: sqlite3.Connection) -> bool:
+        """Damage may raise nothing, so it is read through unless it is as we left it."""
+        with suppress(OSError, ValueError):
+            if int(self._seal.read_bytes()) == stamp_of(self._path.stat()):
+                return True
+        return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
 
     def log_stamps(self) -> dict[str, int]:
         return {os.fsdecode(path): stamp for path, stamp in self._db.execute("SELECT path, stamp FROM logs")}
