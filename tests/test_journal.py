@@ -173,6 +173,19 @@ class TestFinding:
     def test_other_questions_are_left_alone(self, memory, question):
         assert memory.search(question)[0].kind == "session"
 
+    def test_comments_come_after_issues_and_a_review_reply_is_no_report(self, memory, home):
+        log = ClaudeLog(home, "talk", start="2026-10-28T09:00:00Z").user("Answer them")
+        log.bash("gh pr comment 70 -b ok", "https://github.com/bo/pond/pull/70#issuecomment-1")
+        log.bash("gh issue comment 71 -b 'same here'", "https://github.com/bo/pond/issues/71#issuecomment-2").save()
+        found = [result.pointer for result in memory.search("Did they fix the bug we reported?")[:5]]
+        assert found[4].endswith("issues/71#issuecomment-2")
+        assert not any("/pull/" in pointer for pointer in found)
+
+    def test_a_guess_says_so_and_scores_low(self, memory):
+        found = memory.search("the issue we filed about kubernetes")
+        assert found[0].score < 0.5
+        assert "guesses" in found.notices[0]
+
     def test_filters_hold(self, memory):
         assert {result.kind for result in memory.search("the bug we reported", collection="sessions")} == {"session"}
         assert pointers(memory, repo="anthropics") == [self.UPSTREAM]

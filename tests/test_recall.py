@@ -172,3 +172,15 @@ def test_each_client_reopens_its_own_sessions_while_it_has_them(home, memory):
     assert agents.load("openclaw").resume_command(ids["openclaw"], config)[-2:] == ["--session", "key-c1a3"]
     claw.event("reset").save()
     assert [agents.load(name).resume_command(ids["openclaw"], config) for name in agents.NAMES] == [None] * 4
+
+
+def test_a_misspelt_project_or_tag_is_pointed_out(history, cli):
+    assert "The projects are: orchard" in cli("search", "drip", "--project", "orchad", "--text").out
+    assert "The projects are: orchard" in cli("recall", "--project", "orchad").err
+    assert "No note has the tag 'spor'" in cli("search", "drip", "--tag", "spor", "--text").out
+    assert cli("search", "zzzz", "--project", "Orchard", "--text").out == "No results.\n"
+
+
+def test_the_graph_never_overwrites_a_note(history, vault, cli):
+    assert cli("recall", "graph", "--no-open", "-o", vault.path / "bread.md").code == 2
+    assert (vault.path / "bread.md").read_text() == "Let the dough rise overnight."

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from jadis.cli.terminal import complain, say, say_json
-from jadis.errors import JadisError
+from jadis.errors import JadisError, UsageError
 from jadis.files import explain, write_atomically
 from jadis.memory import Memory
 from jadis.places import Places
@@ -44,6 +44,10 @@ def show_graph(
 
 
 def _save_as(path: Path, page: str) -> Path:
+    if path.is_file() and path.suffix.lower() not in (".html", ".htm") and path.stat().st_size:
+        raise UsageError(
+            f"{path} exists and is no web page, so it was left alone. Give `-o` a name that ends in .html."
+        )
     try:
         if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
             path.write_text(page, "utf-8")

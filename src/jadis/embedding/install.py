@@ -22,6 +22,8 @@ def install(places: Places, source: Path | None = None) -> None:
     """From the model's files in `source`, else from Hugging Face."""
     if not model.has_runtime():
         raise NoVectorsError(model.NO_RUNTIME)
+    if source and not source.is_dir():
+        raise JadisError(f"{source} is not a folder. To supply the model yourself, {_BY_HAND}.")
     target = model.folder(places)
     with locked(places.state / "model.lock"):
         if not model.is_ready(places, thorough=True):

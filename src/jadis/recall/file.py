@@ -69,7 +69,10 @@ def file_history(sessions: Sessions, path: str, home: Path, *, everything: bool)
     shown = {session.short_id for session, _ in changes_first[: None if everything else _SHOWN]}
     more = len(alike) - len(shown)
     history = [FileSession(each, _touches(each, files)) for each, files in found if each.short_id in shown]
-    return Results(history, [f"--all adds {more:,} more: older ones, reads, or files named alike." if more else None])
+    return Results(
+        history,
+        [*sessions.doubts, f"--all adds {more:,} more: older ones, reads, or files named alike." if more else None],
+    )
 
 
 def _touching(

@@ -30,6 +30,9 @@ def last_word(index: Index, best: Result, wordings: Sequence[str], size: int) ->
     needed = max(coverage(passages[0]), 0.5)
     at = next((at for at in later if passages[at].date == best.date and coverage(passages[at]) >= needed), 0)
     passage, reply = passages[at], _reply(passages[at:]) if best.kind == "session" else ""
+    for following in passages[at + 1 : at + 2]:  # a passage may end on the line that announces a list
+        if following.heading == passage.heading and best.kind != "chat":
+            passage = passage._replace(text=f"{passage.text}\n{following.text[:size]}")
     weights = dict.fromkeys(set().union(*asked), 1.0)
     line, text = excerpt(passage, weights, size - min(len(reply), size // 2))
     text += f"\n→ {shorten(reply, max(size - len(text), 40))}" if reply else ""

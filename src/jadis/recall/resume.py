@@ -37,9 +37,9 @@ def resumption(config: Config, session: SessionInfo, agent_name: str | None) -> 
     )
     if agent.name == session.agent:
         # Clients look for a session under the folder that they start in.
-        if not notices and (command := agent.resume_command(session.session_id, config)):
+        if session.cwd == folder and (command := agent.resume_command(session.session_id, config)):
             return Resumption(agent.name, folder, command, False, notices)
-        notices = notices or [f"{agent.title} no longer has this session's log, so it starts from the note."]
+        notices = notices or [f"{agent.title} no longer has this session's log or folder, so it starts from the note."]
     return Resumption(agent.name, folder, agent.start_command(_hand_over(session)), True, notices)
 
 

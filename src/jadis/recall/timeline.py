@@ -10,7 +10,7 @@ from jadis.index.store import Index
 from jadis.index.terms import fold
 from jadis.periods import Period
 from jadis.recall.actions import ActionInfo, distinct
-from jadis.search.filters import Names, known_agents, listed
+from jadis.search.filters import Names, doubtful_projects, known_agents, listed
 
 _SLACK = 2 * 86_400  # seconds. The catalogue finds sessions roughly by time, and their days then decide
 
@@ -76,6 +76,7 @@ class Sessions:
 
     def __init__(self, index: Index, project: Names = None, agent: Names = None) -> None:
         self._catalogue = index.catalogue
+        self.doubts = doubtful_projects(index, project)
         self._projects = set(map(fold, listed(project)))
         self._agents = set(known_agents(index, agent)) if agent else set()
 
@@ -88,6 +89,7 @@ class Sessions:
         ]
         folded = [session for session in active if session.is_minor and not everything]
         timeline = Timeline(period, (session for session in active if everything or not session.is_minor), folded)
+        timeline.notices += self.doubts
         if not active:
             days = (activity.day for session in self.where("1") for activity in session.activity)
             timeline.nearest_day = min(

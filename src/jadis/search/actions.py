@@ -3,6 +3,7 @@
 Their words are in hundreds of sessions and in no issue's title, so word counts alone would bury the journal line.
 """
 
+import re
 from pathlib import Path
 
 from jadis.index.catalogue import ActionRow
@@ -12,7 +13,12 @@ from jadis.journal.vocabulary import FOLLOW_UP, WE, WORDINGS
 from jadis.search.keywords import Hit, KeywordRanking
 from jadis.search.question import Question, Term
 
+GUESS = "guessed action"
+"""The part of a score that lifts a line with none of the question's telling words, which may be in another language."""
+
 _MOST_LINES, _MOST_GUESSES = 5, 2
+_COMMENT, _PULL_REQUEST = "comment.created", r"/(?:pull|merge_requests)/"
+_COMMENTS = frozenset("comment comments commented replied commentaire commentaires commente repondu".split())
 _ONLY_ACTIONS = frozenset(
     "reported filed signale signales signalee deployed deploye refunded rembourse merged published invoiced".split()
 )
@@ -23,6 +29,8 @@ def with_actions_first(index: Index, ranking: KeywordRanking, hits: list[Hit], h
     question = ranking.question
     kinds = _kinds_asked_about(question)
     rows = [row for kind in kinds for row in index.catalogue.actions("action = ? AND NOT is_minor", kind)]
+    if not (asks_comments := bool(_COMMENTS.intersection(question.name.split()))):  # a reply in a review reports no bug
+        rows = [row for row in rows if row.action != _COMMENT or not re.search(_PULL_REQUEST, row.pointer or "")]
     if not rows:
         return hits
     allowed = ranking.allowed(row.document for row in rows)
@@ -30,6 +38,7 @@ def with_actions_first(index: Index, ranking: KeywordRanking, hits: list[Hit], h
     telling = [term for term in question.terms if term.weight == 1 and not _is_among(term, generic)]
     order = _Order(index, question, telling, home)
     ranked = sorted(((order.rank(row), row) for row in rows if row.document in allowed), reverse=True)
+    ranked.sort(key=lambda pair: (-pair[0][0], pair[1].action == _COMMENT and not asks_comments))
 
     # Lines that share a telling word with the question; if there is none, the likeliest few.
     matching = [row for (match, *_), row in ranked if match and match >= ranked[0][0][0] / 2]
@@ -39,7 +48,7 @@ def with_actions_first(index: Index, ranking: KeywordRanking, hits: list[Hit], h
     first = []
     for place, row in enumerate(chosen):
         hit = by_document.pop(row.document, Hit(row.document, None, {}))
-        first.append(hit.plus("action", top * (1.3 - place * 0.05) - hit.score))
+        first.append(hit.plus(GUESS if telling and not matching else "action", top * (1.3 - place * 0.05) - hit.score))
     return [*first, *by_document.values()]
 
 

@@ -8,7 +8,7 @@ from jadis.config import Config
 from jadis.errors import NoVectorsError, UsageError
 from jadis.index.meaning import Embedder
 from jadis.index.store import Index
-from jadis.search.actions import with_actions_first
+from jadis.search.actions import GUESS, with_actions_first
 from jadis.search.filters import make_filters
 from jadis.search.keywords import Hit, KeywordRanking
 from jadis.search.options import FilterOptions
@@ -114,12 +114,17 @@ class Search:
 
     def _confidence(self, ranking: KeywordRanking, hits: list[Hit]) -> float:
         """The best result's score by keyword, which follows how much of the question it holds."""
+        if hits and GUESS in hits[0].parts:
+            self._notices.append("No journal line has the question's own words, so the first are guesses.")
+            return 0.45
         return 0.9 if hits and "action" in hits[0].parts else 0.2 + 0.75 * self._presenter.coverage(ranking, hits)
 
     def _results(self, ranking: KeywordRanking, hits: list[Hit], score: Scorer) -> Results[Result]:
         question = ranking.question
         if question.excluded and not question.terms:
             self._notices.append("The query only excludes. Add a word to look for.")
+        if not hits:
+            self._notices += self._filters.doubts(self._index)
         if self._filters.is_dated:
             self._notices.append("Undated notes are left out.")
         elif question.period and hits:

@@ -13,6 +13,7 @@ from jadis.index.fulltext import TextIndex, facet
 from jadis.index.store import Index
 from jadis.index.terms import fold
 from jadis.periods import parse_period
+from jadis.text import shorten
 
 Names = str | Sequence[str] | None
 Day = str | date | None
@@ -27,6 +28,15 @@ class Filters(NamedTuple):
     @property
     def is_dated(self) -> bool:
         return bool(self.since or self.until)
+
+    def doubts(self, index: Index) -> list[str]:
+        """For an empty answer: the projects and tags that nothing has, and so may be misspelt."""
+        unheard = (
+            each for values in self.facets for each in values if not index.documents.searcher.doc_freq("facets", each)
+        )
+        names = [each.partition(":")[::2] for each in unheard]
+        tags = [f"No note has the tag {value!r}." for name, value in names if name == "tag"]
+        return tags + doubtful_projects(index, [value for name, value in names if name == "project"])
 
     def queries(self, text: TextIndex) -> list[Query]:
         queries = [text.among("facets", values) for values in self.facets]
@@ -59,6 +69,15 @@ def make_filters(
     if session:
         wanted.append(("session", [find_session(index, session)]))
     return Filters([[facet(name, value) for value in values] for name, values in wanted], *days(since, until))
+
+
+def doubtful_projects(index: Index, names: Names) -> list[str]:
+    """It is no error: an agent may name a project that has no session yet."""
+    existing = index.catalogue.distinct("project") if names else []
+    choices = f" The projects are: {shorten(', '.join(existing), 400)}." * bool(existing)
+    return [
+        f"No project is named {name!r}.{choices}" for name in listed(names) if fold(name) not in map(fold, existing)
+    ]
 
 
 def days(since: Day, until: Day) -> tuple[date | None, date | None]:

@@ -173,7 +173,11 @@ def whole_text(file: File) -> str:
 
 def _spelled_by_old_qmd(wanted: str, files: list[File]) -> list[File]:
     name, _, inside = wanted.lower().partition("/")
-    return [file for file in files if file.collection.lower() == name and slug(file.relative) == inside]
+    return [
+        file
+        for file in files
+        if name in (file.collection.lower(), slug(file.collection)) and slug(file.relative) == inside
+    ]
 
 
 def _short(file: File) -> str:

@@ -18,10 +18,13 @@ def show_topic(page: Page, topic: "Topic") -> None:
     subject = " | ".join(shorten(wording, 60) for wording in topic.wordings[:4])
     is_known = topic.latest or topic.pointers
     page.say(styled(f"On “{subject}”." if is_known else f"Nothing on “{subject}”.", "bold"), *topic.notices)
+    sessions = [result for result in topic.earlier if result.kind in ("session", "chat")]
+    since = [result for result in sessions if topic.latest and (result.date or "") > (topic.latest.date or "")]
     groups = {
         "The latest word": [topic.latest] if topic.latest else [],
-        "In notes": [result for result in topic.earlier if result.kind not in ("session", "chat")],
-        "Earlier in sessions": [result for result in topic.earlier if result.kind in ("session", "chat")],
+        "Mentioned since": since,
+        "In notes": [result for result in topic.earlier if result not in sessions],
+        "Earlier in sessions": [result for result in sessions if result not in since],
     }
     for heading, results in groups.items():
         if results:
