@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from jadis import agents
 from jadis.agents.base import Agent
+from jadis.archive.ledger import damage_report
 from jadis.archive.skipped import skipped_logs
 from jadis.config import Config
 from jadis.drives import is_full
@@ -59,6 +60,8 @@ class Status(NamedTuple):
     passages: int
     meaning: MeaningInfo
     collections: list[CollectionInfo]
+    skipped: list[str]
+    """The vault's folders that are not searched."""
     agents: list[AgentInfo]
     problems: list[str]
     """Each with its fix."""
@@ -76,15 +79,29 @@ def collections(config: Config, problems: list[str]) -> list[CollectionInfo]:
     ]
 
 
+def stale_skips(config: Config) -> list[str]:
+    return [
+        f"The skipped folder {name} is not there. If it was renamed or moved, its notes are searched now. "
+        f"Correct `skip_folders` in {config.places.config_file}."
+        for folder, name in config.skipped.items()
+        if not config.vault_is_missing and not folder.exists()
+    ]
+
+
 def status(config: Config, index: Index | None) -> Status:
     problems = [*config.warnings, *(config.exchange.pending() if config.exchange else ())]
     found = collections(config, problems)
-    if not config.archive_is_reachable():
-        problems.append(f"The archive is not there: {config.archive}. Mount its drive.")
+    if not config.archive_is_reachable() and not config.went_with_vault(config.archive):
+        problems.append(
+            f"The archive is not there: {config.archive}. "
+            "Mount its drive, or run `jadis setup --archive` with its new path."
+        )
+    problems += stale_skips(config)
     problems += (
         f"The disk that holds {folder} is full, so nothing new is kept. Free some room, and run `jadis update`."
         for folder in list(filter(is_full, (config.archive, config.places.state, config.places.cache)))[:1]
     )
+    problems += damage_report(config)
     if not index:
         problems.append("There is no index yet. Run `jadis update`.")
     problems += (
@@ -109,6 +126,7 @@ def status(config: Config, index: Index | None) -> Status:
         passages=index.catalogue.fact("passages") if index else 0,
         meaning=_meaning(config, index),
         collections=found,
+        skipped=list(config.skipped.values()),
         agents=known,
         problems=problems,
     )
@@ -135,7 +153,7 @@ def _agent(config: Config, agent: Agent, sessions: int, problems: list[str]) -> 
     faults += (
         f"its folder {folder} is not there. Correct `logs` in the config."
         for folder in config.log_folders(agent.name)
-        if not folder.is_dir()
+        if not folder.is_dir() and not config.went_with_vault(folder)
     )
     runs = last_runs(config.places, agent.name)
     failed = next((run for run in runs if run.error), None)

@@ -1,8 +1,11 @@
 """`collection` and `context`."""
 
+import shlex
+from pathlib import Path
+
 from jadis.cli.parser import Parser
 from jadis.cli.terminal import say, say_json
-from jadis.config import DEFAULT_MASK
+from jadis.config import DEFAULT_MASK, Config
 from jadis.memory import Memory
 from jadis.places import Places
 from jadis.status import CollectionInfo
@@ -26,18 +29,52 @@ def collection(parser: Parser, memory: Memory) -> None:
     given = parser.parse()
 
     if given.action == "add":
+        before = Config(Places()).collections
         added = memory.add_collection(given.path, given.name, mask=given.mask, kind=given.kind, chat=given.chat)
+        if added in before:
+            say(f"The collection {added.name} is already there. Nothing was changed.")
+            return
         notes = sum(each.notes for each in memory.collections() if each.name == added.name and not each.built_in)
         advice = "`jadis update` indexes them." if notes else f"No file in {added.path} matches {added.mask} yet."
         say(f"Added the collection {added.name}, with {count(notes, 'log' if added.chat else 'note')}.", advice)
     elif given.action in ("remove", "rm"):
-        memory.remove_collection(given.name)
-        say(f"Removed the collection {given.name}. Its files are untouched.")
+        _remove(memory, given.name)
     elif given.action in ("rename", "mv"):
         memory.rename_collection(given.old, given.new)
         say(f"Renamed the collection {given.old} to {given.new}.")
     else:
         show_collections(memory.collections(), as_json=getattr(given, "json", False))
+
+
+def _remove(memory: Memory, name: str) -> None:
+    before = Config(Places())
+    memory.remove_collection(name)
+    after = Config(Places())
+    say(f"Removed the collection {name}. Its files are untouched.")
+    for folder, written in after.skipped.items():
+        if folder not in before.skipped:
+            say(f"Now skipped: {_skip(written)}. `jadis collection add {_typed(folder)}` undoes that.")
+    for each in after.collections:
+        if each not in before.collections:
+            say(
+                f"The vault's collection {each.name} takes its place again.",
+                f"`jadis collection remove {shlex.quote(each.name)}` skips that too.",
+            )
+
+
+def _typed(folder: Path) -> str:
+    """The shell does not expand a `~` in quotes."""
+    short = Places().abbreviate(folder)
+    return "~/" + shlex.quote(short[2:]) if short.startswith("~/") else shlex.quote(short)
+
+
+def _skip(written: str) -> str:
+    return written if Path(written).parts else "the notes at the top of the vault"
+
+
+def show_skipped(config: Config, indent: str = "") -> None:
+    if config.skipped:
+        say(f"{indent}Skipped (skip_folders):", ", ".join(map(_skip, config.skipped.values())))
 
 
 def show_collections(collections: list[CollectionInfo], *, as_json: bool = False, indent: str = "") -> None:
@@ -53,6 +90,7 @@ def show_collections(collections: list[CollectionInfo], *, as_json: bool = False
         ]
         name, notes = f"{indent}{each.name:<{width}}", f"{count(each.notes, 'note'):>12}"
         say(styled(name, "bold"), notes, styled(" · ".join(filter(None, details)), "dim"), between="  ")
+    show_skipped(Config(Places()), indent)
 
 
 def context(parser: Parser, memory: Memory) -> None:

@@ -1,13 +1,13 @@
 """`setup` and `uninstall`, and the two commands that they install."""
 
-import re
 import shlex
 import sys
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from jadis.cli.parser import Parser
 from jadis.cli.terminal import TerminalReporter, ask, complain, say
-from jadis.config import Config
+from jadis.config import NO_PROJECT, Config
 from jadis.embedding import model
 from jadis.errors import JadisError, UsageError
 from jadis.index.meaning import Embedder
@@ -124,7 +124,9 @@ def _show_history(plan: "Plan") -> None:
     if len(shown) < len(projects):
         say("  and", ", ".join(project.name for project in projects if project not in shown))
     if projects:
-        say(styled("  --exclude PROJECT keeps one out.", "dim"))
+        say(styled("  --exclude PROJECT keeps one out. Empty sessions are counted here, and get no note.", "dim"))
+    if any(project.name == NO_PROJECT for project in projects):
+        say(styled(f"  The project {NO_PROJECT} has the sessions whose logs name no folder.", "dim"))
     for item in plan.unmatched:
         say(styled(f"  No session so far is of {item!r}. Check its spelling: --exclude takes one project.", "warning"))
     if plan.after.excluded != plan.before.excluded and plan.before.sessions_folder.is_dir():
@@ -132,14 +134,20 @@ def _show_history(plan: "Plan") -> None:
 
 
 def _show_folders(plan: "Plan") -> None:
-    from jadis.status import collections
+    from jadis.cli.collections import show_skipped
+    from jadis.status import collections, stale_skips
 
     config, short = plan.after, Places().abbreviate
+    move = plan.move
     say(
         styled("Archive", "bold"),
         short(config.archive),
-        (plan.moves_archive and f"(moved from {short(plan.before.archive)})") or None,
+        f"(moved from {short(plan.before.archive)})" if move.files else None,
     )
+    if move.notes_staying or move.lines_staying:
+        notes, lines = len(move.notes_staying), sum(map(len, move.lines_staying.values()))
+        staying = f"{count(notes, 'note')} and {count(lines, 'journal line')}"
+        say(f"  {staying} of excluded projects stay in {short(plan.before.archive)}, and are no longer searched.")
     if exposure := plan.exposure():
         say(styled(f"  This is in {' and '.join(exposure)}, so your sessions may leave this machine.", "warning"))
         say(styled("  Secrets are redacted as far as they can be recognised. --archive DIR puts it elsewhere.", "dim"))
@@ -149,6 +157,13 @@ def _show_folders(plan: "Plan") -> None:
     none = "none yet" if config.vault else "none: `jadis setup VAULT` adds a folder of notes"
     names = [f"{each.name} ({each.notes:,})" for each in collections(config, []) if not each.built_in]
     say(styled("Notes  ", "bold"), ", ".join(names) or none)
+    show_skipped(config, "  ")
+    is_another = plan.before.vault != config.vault and not plan.before.vault_is_missing
+    if is_another and (kept := [name for name in config.skipped.values() if name in plan.before.skipped.values()]):
+        advice = "`jadis collection add FOLDER` searches one"
+        say(styled(f"  Kept from the earlier vault: {', '.join(kept)}. {advice}.", "warning"))
+    for problem in stale_skips(config):
+        say(styled(f"  {problem}", "warning"))
 
 
 def _show_shared(plan: "Plan") -> None:
@@ -192,16 +207,18 @@ def _show_agents(plan: "Plan") -> None:
 
 
 def _suggest(plan: "Plan", memory: Memory) -> None:
+    from jadis.setup.suggestions import name_of, search_for
+
     say(styled("\nReady.", "bold"), "Try:")
-    latest = memory.recall("last 10 years")[-1:]
-    for session in latest:
-        say(f"  jadis recall {session.ended[:10]}")
-    titles = [each.title for each in latest or memory.ls()]
-    words = next(filter(None, (re.findall(r"[^\W\d_]{5,}", title) for title in titles)), None)
-    say(f"  jadis search {shlex.quote(' '.join(words[:3]))}" if words else "  jadis demo")
+    sessions = sorted(memory.recall("last 10 years"), key=lambda each: datetime.fromisoformat(each.ended), reverse=True)
+    day = datetime.fromisoformat(sessions[0].ended).astimezone().date() if sessions else None
+    if day:
+        say(f"  jadis recall {day}")
+    words = search_for(each.title for each in sessions) or search_for(each.title for each in memory.ls())
+    say(f"  jadis search {shlex.quote(words)}" if words else "  jadis demo")
     for agent in plan.agents[:1]:
         skill = agent.skill_prefix + plan.skill_name(agent)
-        say(f"  {skill} yesterday", styled(f"(in a new {agent.title} session)", "dim"))
+        say(f"  {skill}", name_of(day) if day else words or None, styled(f"(in a new {agent.title} session)", "dim"))
     for agent in plan.agents:
         for obstacle in agent.obstacles(plan.after.places):
             say(styled(f"\n{agent.title}:", "warning"), obstacle)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 LAST_EXCHANGE = "shared-settings.json"
 SESSIONS, ACTIONS = "sessions", "actions"
+NO_PROJECT = "-"
+"""Stands for the project of a session whose log names no folder."""
 DEFAULT_MASK = "**/*.md"
 CHAT_MASK = "**/*.jsonl"
 
@@ -71,9 +73,9 @@ class Config:
         with suppress(OSError):  # before the file: the other way round, what another process adopts could look removed
             last = (places.state / LAST_EXCHANGE).read_bytes()
         saved = self._check(self._read(), _SCHEMA, "")
-        self._values = saved | self._check(changes or {}, _SCHEMA, "")
-        self.vault = places.expand(self._values["vault"]) if self._values.get("vault") else None
-        self.archive = places.expand(self._values.get("archive") or str(default_archive(places, self.vault)))
+        self.values = saved | self._check(changes or {}, _SCHEMA, "")
+        self.vault = places.expand(self.values["vault"]) if self.values.get("vault") else None
+        self.archive = places.expand(self.values.get("archive") or str(default_archive(places, self.vault)))
         self.sessions_folder = self.archive / "Sessions"
         self.actions_folder = self.archive / "Actions"
         self.forgotten_folder = self.archive / "Forgotten"
@@ -81,51 +83,77 @@ class Config:
         self.exchange: Exchange | None = None
         """With the other machines, if the archive is where they can have it."""
         if self.archive != places.data:
-            self._follow_shared(last if self._values.get("vault") == saved.get("vault") else b"")
-        self.contexts: dict[str, str] = self._values.get("contexts", {})
-        self.excluded: list[str] = self._values.get("exclude", [])
-        self.rules: list[dict[str, str]] = self._values.get("rules", [])
-        self.semantic: bool | None = self._values.get("semantic")
+            self._follow_shared(last if self.values.get("vault") == saved.get("vault") else b"")
+        self.contexts: dict[str, str] = self.values.get("contexts", {})
+        self.excluded: list[str] = self.values.get("exclude", [])
+        self.rules: list[dict[str, str]] = self.values.get("rules", [])
+        self.semantic: bool | None = self.values.get("semantic")
         """None until the user has been asked."""
-        self.brief = Brief(**self._values.get("brief", {}))
+        self.brief = Brief(**self.values.get("brief", {}))
 
     def _follow_shared(self, last: bytes) -> None:
         """What has arrived applies at once, even before it is saved."""
         from jadis.config.sharing import Exchange
 
-        self.exchange = Exchange(self.places, self.vault, self.archive, self._values, last)
-        self.exchange.adopt(self._values)
+        self.exchange = Exchange(self.places, self.vault, self.archive, self.values, last)
+        self.exchange.adopt(self.values)
         self.warnings += self.exchange.problems
 
     @cached_property
     def collections(self) -> list[Collection]:
-        named = [self._collection(name, table) for name, table in self._values.get("collections", {}).items()]
-        taken = {collection.path for collection in named} | self.unsearched
-        of_vault = []
-        if self.vault:
-            of_vault.append(Collection(self.vault.name, self.vault, "*.md", of_vault=True))
-            of_vault += (Collection(top.name, top, of_vault=True) for top in vault.top_folders(self.vault))
-            taken |= {self.archive} - {self.vault}
+        named = [self._collection(name, table) for name, table in self.values.get("collections", {}).items()]
+        taken = {collection.path for collection in named} | set(self._skips)
+        if self.vault_is_missing:  # first, since it explains the absence of all that is inside
+            own = [*self.of_vault, *named]
+        else:
+            own = [*named, *(each for each in self.of_vault if each.path not in taken)]
         return [
-            *named,
-            *(each for each in of_vault if each.path not in taken),
+            *own,
             Collection(SESSIONS, self.sessions_folder, built_in=True),
             Collection(ACTIONS, self.actions_folder, built_in=True),
         ]
 
     @cached_property
+    def of_vault(self) -> list[Collection]:
+        """What the vault gives by itself, before any is skipped or replaced by a named collection."""
+        if not self.vault:
+            return []
+        tops = (top for top in vault.top_folders(self.vault) if top != self.archive and top not in self._not_notes)
+        root = Collection(self.vault.name, self.vault, "*.md", of_vault=True)
+        return [root, *(Collection(top.name, top, of_vault=True) for top in tops)]
+
+    @cached_property
+    def vault_is_missing(self) -> bool:
+        return self.vault is not None and not is_there(self.places, self.vault)
+
+    def went_with_vault(self, path: Path) -> bool:
+        """Whether it is inside a vault that is not there, and so needs no message of its own."""
+        return self.vault is not None and self.vault_is_missing and path.is_relative_to(self.vault)
+
+    @cached_property
     def unsearched(self) -> set[Path]:
         """Folders and files that no collection of notes reaches."""
-        folders = {*self.archive_folders, *(self.exchange.notes if self.exchange else ())}
-        if self.vault:
-            folders |= vault.template_folders(self.vault)
-            folders.update(self.vault / name for name in self._values.get("skip_folders", ()))
-        return folders
+        return self._not_notes | set(self._skips)
+
+    @cached_property
+    def skipped(self) -> dict[Path, str]:
+        """The `skip_folders` as they are written, without those that a named collection searches all the same."""
+        named = {each.path for each in self.collections if not each.of_vault}
+        return {path: name for path, name in self._skips.items() if path not in named}
+
+    @cached_property
+    def _skips(self) -> dict[Path, str]:
+        return {self.vault / name: name for name in self.values.get("skip_folders", ())} if self.vault else {}
+
+    @cached_property
+    def _not_notes(self) -> set[Path]:
+        templates = vault.template_folders(self.vault) if self.vault else ()
+        return {*self.archive_folders, *(self.exchange.notes if self.exchange else ()), *templates}
 
     @cached_property
     def secret_patterns(self) -> list[re.Pattern[str]]:
         try:
-            return [re.compile(pattern) for pattern in self._values.get("redact", ())]
+            return [re.compile(pattern) for pattern in self.values.get("redact", ())]
         except re.error as error:
             raise self.error(
                 f"has a `redact` pattern that is no regular expression, {error.pattern!r}: {error}"
@@ -138,7 +166,7 @@ class Config:
     def covers(self, exclusion: str, project: str, folder: str) -> bool:
         from fnmatch import fnmatchcase
 
-        pairs = [(f"{project}/".casefold(), f"{exclusion.strip().rstrip('/')}/".casefold(), "")]
+        pairs = [(f"{project or NO_PROJECT}/".casefold(), f"{exclusion.strip().rstrip('/')}/".casefold(), "")]
         if "/" in exclusion:
             top = self.places.expand(exclusion)  # clients log the folder with its links followed
             pairs += ((f"{folder}/", f"{each}/", "*") for each in (top, os.path.realpath(top)))
@@ -147,7 +175,7 @@ class Config:
 
     def log_folders(self, agent: str) -> list[Path]:
         """Where else than in its own folder an agent has logs."""
-        named = {name.lower().replace("_", "-"): folders for name, folders in self._values.get("logs", {}).items()}
+        named = {name.lower().replace("_", "-"): folders for name, folders in self.values.get("logs", {}).items()}
         return [self.places.expand(folder) for folder in named.get(agent, ())]
 
     def require_archive(self) -> None:
@@ -207,7 +235,7 @@ class Config:
             if self.exchange.incoming:
                 with self._document() as document:
                     self.exchange.adopt(document)
-            self.exchange.remember(self._values)
+            self.exchange.remember(self.values)
 
     @contextmanager
     def _document(self) -> Iterator[Any]:
@@ -221,10 +249,10 @@ class Config:
 
     def save(self, **values: object) -> None:
         """Set top-level keys in the file. This object goes on showing what it read."""
-        if changes := {key: value for key, value in values.items() if Config(self.places)._values.get(key) != value}:
+        if changes := {key: value for key, value in values.items() if Config(self.places).values.get(key) != value}:
             with self.edit() as document:
                 for key, value in changes.items():
-                    document[next((each for each in document if each.lower() == key), key)] = value
+                    _assign(document, key, value)
 
     def _text(self) -> str:
         try:
@@ -278,5 +306,27 @@ def default_archive(places: Places, vault: Path | None) -> Path:
 
 
 def table_in(document: Any, name: str) -> Any:
-    """A table of the document being edited, however its name is capitalised. It is added if need be."""
-    return document.setdefault(next((key for key in document if key.lower() == name), name), {})
+    """A table of the document being edited. It is added if need be."""
+    return document.setdefault(key_in(document, name), {})
+
+
+def key_in(table: Any, name: str) -> str:
+    """A setting's key, however the user spelt it."""
+    return next((str(key) for key in table if key.strip().lower().replace("-", "_") == name), name)
+
+
+def _assign(document: Any, key: str, value: object) -> None:
+    """A table is changed entry by entry, which keeps its comments."""
+    if not isinstance(value, dict):
+        document[key_in(document, key)] = value
+        return
+    table = table_in(document, key)
+    for name in table.keys() - value.keys():
+        del table[name]
+    for name, entry in value.items():
+        if isinstance(entry, dict) and name in table:
+            for inner, item in entry.items():
+                if table[name].get(written := key_in(table[name], inner)) != item:
+                    table[name][written] = item
+        elif table.get(name) != entry:
+            table[name] = entry

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from jadis.addresses import without_scheme
-from jadis.config import CHAT_MASK, DEFAULT_MASK, Collection, Config, table_in
+from jadis.config import CHAT_MASK, DEFAULT_MASK, Collection, Config, key_in, table_in
 from jadis.errors import JadisError, NotFoundError, UsageError
 
 
@@ -21,6 +21,13 @@ def add(
     collection = Collection(name, folder, mask or (CHAT_MASK if chat else DEFAULT_MASK), kind, chat=chat)
     if collection in config.collections:
         return collection
+    if own := _vaults_own(config, collection):
+        if folder in config.skipped:
+            with config.edit() as document:
+                skips = document[key_in(document, "skip_folders")]
+                for item in [item for item in skips if config.vault / item == folder]:
+                    skips.remove(item)
+        return own
     for other in config.collections:
         if other.of_vault and other.path == folder:
             continue  # the new one takes its place
@@ -35,14 +42,26 @@ def add(
     return collection
 
 
+def _vaults_own(config: Config, wanted: Collection) -> Collection | None:
+    """The vault's collection, if no more than that is asked for. It needs no entry in the config."""
+    own = next((each for each in config.of_vault if each.path == wanted.path), None)
+    if own and wanted.path in config.skipped and wanted == Collection(own.name, own.path):
+        return own  # even the top of the vault, whose mask is narrower
+    return own if own in config.collections and own == wanted._replace(of_vault=True) else None
+
+
 def remove(config: Config, name: str) -> None:
+    """A named collection gives its folder back to the vault. One of the vault's own is skipped."""
     name = _own(config, name)
     with config.edit() as document:
         table_in(document, "collections").pop(name, None)
-        for each in config.collections:  # or the vault's folder would come back by itself
-            if each.name == name and config.vault in (each.path, each.path.parent) and not each.built_in:
-                document.setdefault("skip_folders", []).append(each.path.relative_to(config.vault).as_posix())
-        _move_contexts(config, document, name, None)
+        for each in config.collections:
+            if each.name == name and each.of_vault and config.vault and each.path not in config.unsearched:
+                skips = document.setdefault(key_in(document, "skip_folders"), [])
+                skips.append(each.path.relative_to(config.vault).as_posix())
+        returning = (each for each in config.of_vault if each not in config.collections)
+        if not any(each.name == name and each.path not in config.unsearched for each in returning):
+            _move_contexts(config, document, name, None)
 
 
 def rename(config: Config, old: str, new: str) -> None:

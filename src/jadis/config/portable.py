@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from jadis.config import key_in
 from jadis.config.note import FIELDS, Changes, Details, Key
 from jadis.places import Places
 
@@ -82,7 +83,7 @@ def _details(path: str, table: dict[str, Any]) -> Details:
 
 
 def _part(document: Any, name: str, empty: object) -> Any:
-    written = next((key for key in document if key.strip().lower().replace("-", "_") == name), name)
+    written = key_in(document, name)
     if written not in document:
         document[written] = empty
     return document[written]

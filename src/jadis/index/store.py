@@ -106,7 +106,8 @@ def list_notes(config: Config, warn: Callable[[str], None]) -> list[Listing]:
             root = str(collection.path)
             stamps = without_idle_copies(root, scan(root, collection.mask, warn, skip=unsearched))
         elif not collection.built_in:
-            warn(absence_of(collection))
+            if collection.of_vault or not config.went_with_vault(collection.path):
+                warn(absence_of(collection))
         elif config.archive_is_reachable():
             stamps = {}
         listings.append(Listing(collection, stamps))

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jadis import agents
 from jadis.agents.base import Agent
-from jadis.archive.moving import files_to_move, moving_archive
-from jadis.config import Config, default_archive
+from jadis.archive.moving import Move, moving_archive, plan_move
+from jadis.config import NO_PROJECT, Config, default_archive
+from jadis.config.following import settings_after_move
 from jadis.errors import JadisError, UsageError
 from jadis.files import make_private_folder
 from jadis.places import Places
@@ -48,8 +49,9 @@ class Plan:
         exclude: Sequence[str] = (),
     ) -> None:
         self.before = Config(places)
-        self.changes: dict[str, object] = {}
+        self.changes: dict[str, Any] = {}
         if vault:
+            self.changes = settings_after_move(self.before, _existing_folder(vault))
             self.changes["vault"] = places.abbreviate(_existing_folder(vault))
         if archive:
             self.changes["archive"] = places.abbreviate(_possible_folder(archive))
@@ -58,7 +60,8 @@ class Plan:
         self.unmatched = [_exclusion(item, places) for item in exclude]
         """The new exclusions that fit no session, and so may be misspelt."""
         if exclude:
-            self.changes["exclude"] = list(dict.fromkeys([*self.before.excluded, *self.unmatched]))
+            excluded = self.changes.get("exclude", self.before.excluded)
+            self.changes["exclude"] = list(dict.fromkeys([*excluded, *self.unmatched]))
         self.after = Config(places, self.changes)
         if not archive:
             self.after.require_archive()
@@ -79,8 +82,8 @@ class Plan:
             self.changes["archive"] = before.places.abbreviate(found)
 
     @property
-    def moves_archive(self) -> bool:
-        return self.before.archive != self.after.archive and bool(files_to_move(self.before, self.after.archive))
+    def move(self) -> Move:
+        return plan_move(self.before, self.after) if self.before.archive != self.after.archive else Move([], [], {})
 
     def _find_projects(self) -> list[ProjectFound]:
         """The busiest first."""
@@ -90,7 +93,7 @@ class Plan:
                 with suppress(Exception):  # the update names a log that cannot be read
                     if glance := agent.glance(log):
                         name = project_of(glance.cwd, self.after.places.home).name
-                        days = found.setdefault((name or "-", self.after.excludes(name, glance.cwd)), [])
+                        days = found.setdefault((name or NO_PROJECT, self.after.excludes(name, glance.cwd)), [])
                         days.append(glance.started.astimezone().date())
                         self.unmatched = [x for x in self.unmatched if not self.after.covers(x, name, glance.cwd)]
         projects = (ProjectFound(name, len(days), min(days), excluded) for (name, excluded), days in found.items())
@@ -130,7 +133,7 @@ class Plan:
         if "exclude" in self.changes:  # more may have arrived while the user read the plan
             self.changes["exclude"] = list(dict.fromkeys([*Config(self.after.places).excluded, *self.after.excluded]))
         if self.changes:
-            with moving_archive(self.before, self.after.archive):
+            with moving_archive(self.before, self.after):
                 self.before.save(**self.changes)
         self.after.share()
         self._retire_old_settings()
