@@ -49,7 +49,9 @@ def test_what_it_offers(server):
     assert "qu'avais-je dit" in server.client.instructions
     tools = server.portal.call(server.client.list_tools).tools
     read_only = {tool.name: tool.annotations.read_only_hint for tool in tools}
-    assert read_only == dict.fromkeys(["search", "get", "timeline", "topic", "file", "actions"], True) | {"remember": False}
+    assert read_only == dict.fromkeys(["search", "get", "timeline", "topic", "file", "actions"], True) | {
+        "remember": False
+    }
     assert all(len(tool.description) > 40 for tool in tools)
 
     # An empty memory is no error, and a mistake is told in words.

@@ -24,7 +24,7 @@ Item = TypeVar("Item")
 
 LEAST_BUDGET = 200
 _CHARACTERS_A_TOKEN = 3.6  # paths and French cost more than English prose
-_FRAME = 280  # characters of headings
+_FRAME = 160  # characters of headings
 _RELEVANT, _CENTRAL = 0.45, 0.7  # as shares of the best score
 _LITTLE, _GOOD_SCORE = 2, 0.6
 _MOST_FILES = _MOST_POINTERS = 8
