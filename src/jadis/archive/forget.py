@@ -6,18 +6,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jadis import agents
+from jadis.archive.damage import salvaged
 from jadis.archive.forgotten import forgotten_turns, list_as_forgotten
 from jadis.archive.journal import read_journals
 from jadis.archive.ledger import Ledger, session_name
+from jadis.archive.moving import left_behind
 from jadis.archive.purge import request_purge
 from jadis.archive.strays import stray_logs
 from jadis.archive.sweep import is_known_format, lines_of, notes_of
+from jadis.archive.update import update_archive
 from jadis.config import Config
 from jadis.errors import JadisError
-from jadis.files import locked
+from jadis.files import locked, read_text
 from jadis.journal.note import describe
 from jadis.sessions.model import short_id
 from jadis.sessions.note import MY_NOTES, SessionNote
+from jadis.work import Reporter
 
 _SHORTEST_START = 4
 
@@ -37,6 +41,8 @@ class Forgetting(NamedTuple):
     """The client's, which stay."""
     relatives: list[str]
     """The notes of its origin and its forks, which stay."""
+    left_behind: list[str]
+    """Its note and journals that stayed in a former archive, which is no longer written to."""
 
     def as_dict(self) -> dict[str, Any]:
         return self._asdict()
@@ -48,6 +54,8 @@ def forget(config: Config, session: str, *, dry_run: bool) -> Forgetting:
     with locked(config.places.state / "archive.lock"), closing(Ledger(config)) as ledger:
         ledger.look_at_notes(everywhere=True)
         notes = dict(notes_of(ledger, {session}))
+        damaged = ledger.damaged_notes_of(session, ledger.turns_of(session))
+        notes |= {path: salvaged(read_text(path)) for path in damaged}
         found = Forgetting(
             session_id,
             agent,
@@ -57,6 +65,7 @@ def forget(config: Config, session: str, *, dry_run: bool) -> Forgetting:
             actions=list(_actions(config, session)),
             logs=_logs(config, agent, session_id),
             relatives=list(_relatives(ledger, session, list(notes.values()))),
+            left_behind=[str(path) for path in left_behind(config, session) if path not in notes],
         )
         if not dry_run:
             keys = ledger.turns_of(session) | {span.key for note in notes.values() for span in note.spans()}
@@ -68,10 +77,20 @@ def forget(config: Config, session: str, *, dry_run: bool) -> Forgetting:
 
 
 def session_without_note(config: Config, start: str) -> str:
-    """The one session with such an id whose note the user deleted, or that was already forgotten, if there is one."""
+    """The one session with such an id whose note is deleted or damaged, or that was already forgotten, if any."""
     config.require_archive()
     with locked(config.places.state / "archive.lock"), closing(Ledger(config)) as ledger:
-        known = ledger.sessions() | set(forgotten_turns(config))
+        ledger.look_at_notes()
+        has_nameless = "" in ledger.damaged().values()
+    if has_nameless:  # only its log can tell whose it is
+        update_archive(config, Reporter())
+    with locked(config.places.state / "archive.lock"), closing(Ledger(config)) as ledger:
+        ledger.look_at_notes()
+        damaged = {path: session for path, session in ledger.damaged().items() if session}
+        known = ledger.sessions() | set(forgotten_turns(config)) | set(damaged.values())
+    for path, session in damaged.items():
+        if start in (path.name, path.stem) or path.resolve() == config.places.expand(start).resolve():
+            return session
     found = [
         session_name(agent, session_id)
         for agent, _, session_id in (session.partition("/") for session in known)

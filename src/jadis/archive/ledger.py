@@ -1,16 +1,17 @@
 """What has been archived, and where.
 
 The notes say nearly all of this themselves, and a lost ledger is made again from them. It spares reading them, and
-remembers the notes that the user deleted.
+remembers the notes that the user deleted. In `files`, a damaged note has a session (empty until known) and no machine.
 """
 
 import json
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
+from jadis.archive.damage import describe_damage, is_damaged, is_note_of, is_whole, salvaged, turn_keys
 from jadis.config import DEFAULT_MASK, Config
 from jadis.files import make_private_folder, read_text, stamp_of, write_atomically
 from jadis.notes.properties import read_properties
@@ -51,6 +52,21 @@ def move_ledger(places: Places, old: str, new: str) -> None:
     with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(places.state / _FILE)) as db, db:
         if db.execute("UPDATE archive SET folder = ? WHERE folder = ?", (new, old)).rowcount:
             db.execute("DELETE FROM files")
+
+
+def damage_report(config: Config) -> list[str]:
+    """Each damaged note with its fix, as the files are now. It writes nothing, so it needs no lock."""
+    rows, report = [], []
+    address = f"{(config.places.state / _FILE).absolute().as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True, timeout=0.2)) as db:
+        rows = db.execute("SELECT path, stamp, session, machine FROM files WHERE session IS NOT NULL").fetchall()
+    for name, stamp, session, machine in rows:
+        with suppress(OSError):
+            if machine is None or stamp != stamp_of(os.stat(name)):
+                path = Path(os.fsdecode(name))
+                if is_damaged(path, text := read_text(path), in_a_notes_place=True):
+                    report.append(describe_damage(path, text, session, machine or config.machine()))
+    return sorted(report)
 
 
 class Ledger:
@@ -115,8 +131,26 @@ class Ledger:
 
     def notes(self) -> dict[Path, tuple[str, str]]:
         """Where a note was last seen, copies included, with its session and machine."""
-        rows = self._db.execute("SELECT path, session, machine FROM files WHERE session IS NOT NULL ORDER BY path")
+        rows = self._db.execute("SELECT path, session, machine FROM files WHERE machine IS NOT NULL ORDER BY path")
         return {Path(os.fsdecode(path)): (session, machine) for path, session, machine in rows}
+
+    def damaged(self) -> dict[Path, str]:
+        """The damaged notes, each with its session if that is known."""
+        rows = self._db.execute("SELECT path, session FROM files WHERE session IS NOT NULL AND machine IS NULL")
+        return {path: session for name, session in rows if (path := Path(os.fsdecode(name))).is_file()}
+
+    def damaged_notes_of(self, session: str, keys: Collection[str]) -> list[Path]:
+        """Those that no longer say whose they are become this session's, if their name or their turns fit."""
+        query = "SELECT path, stamp, session FROM files WHERE session IN (?, '') AND machine IS NULL"
+        found = []
+        for name, stamp, owner in self._db.execute(query, (session,)).fetchall():
+            with suppress(OSError):
+                text = read_text(path := Path(os.fsdecode(name)))
+                if is_damaged(path, text, in_a_notes_place=True) and (owner or is_note_of(session, keys, path, text)):
+                    self._set_file(str(path), stamp, session, None)
+                    self.claim(session, turn_keys(text))
+                    found.append(path)
+        return found
 
     def sessions(self) -> set[str]:
         """Those ever archived, though their notes may be gone."""
@@ -154,10 +188,16 @@ class Ledger:
                 if known.get(path := os.path.join(folder, relative)) != stamp:
                     with suppress(OSError):  # indexing names the files that cannot be read
                         self._learn(path, stamp)
+        inside = os.path.join(self._config.sessions_folder, "")
+        for name, stamp in self._db.execute("SELECT path, stamp FROM files WHERE session IS NOT NULL").fetchall():
+            if not (path := os.fsdecode(name)).startswith(inside):
+                with suppress(OSError):
+                    if (now := stamp_of(os.stat(path))) != stamp:
+                        self._learn(path, now)
 
     def _learn(self, path: str, stamp: int) -> None:
         text = read_text(path)
-        if "session_id" in text[:20_000] and SessionNote.describes(properties := read_properties(text)):
+        if "session_id" in text[:20_000] and is_whole(text, properties := read_properties(text)):
             note = SessionNote(text, properties)
             session = session_name(note["agent"], note["session_id"])
             keys = {span.key for span in note.spans()}
@@ -168,7 +208,19 @@ class Ledger:
             return
         if not text:
             self._start_again(path)
-        self._set_file(path, stamp, None, None)
+        self._set_file(path, stamp, self._session_if_damaged(Path(path), text), None)
+
+    def _session_if_damaged(self, path: Path, text: str) -> str | None:
+        row = self._db.execute("SELECT session FROM files WHERE path = ?", (os.fsencode(path),)).fetchone()
+        known: str | None = row[0] if row else None
+        in_place = known is not None or path.is_relative_to(self._config.sessions_folder)
+        if not is_damaged(path, text, in_a_notes_place=in_place):
+            return None
+        note, keys = salvaged(text), turn_keys(text)
+        named = note["agent"] and note["session_id"] and session_name(note["agent"], note["session_id"])
+        if session := named or known or next(iter(self.owners(keys[:1]).values()), ""):
+            self.claim(session, keys)
+        return session
 
     def _went_back(self, path: str, session: str, note: SessionNote, keys: set[str]) -> bool:
         """A sync tool has put an older version in the place of our only note. The log then gives the rest again."""

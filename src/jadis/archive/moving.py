@@ -5,34 +5,79 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from jadis.archive.ledger import move_ledger
+from jadis.archive.damage import salvaged
+from jadis.archive.journal import read_journals
+from jadis.archive.ledger import move_ledger, session_name
+from jadis.archive.sweep import lines_of
 from jadis.config import Config
-from jadis.files import locked, make_private_folder, write_atomically
+from jadis.files import locked, make_private_folder, read_text, write_atomically
+from jadis.journal.note import Deed, read_lines
 
-_UNDER_WAY = "move.json"
+_UNDER_WAY, _FORMER = "move.json", "former-archives.json"
 
 
-def files_to_move(config: Config, destination: Path) -> list[Path]:
-    """Not those that a link already puts at the destination: removing the original would remove both."""
-    files = (path for folder in config.archive_folders for path in folder.rglob("*") if path.is_file())
-    return [path for path in files if path.resolve() != (destination / path.relative_to(config.archive)).resolve()]
+class Move(NamedTuple):
+    files: list[Path]
+    """Those that go, whole or in part."""
+    notes_staying: list[Path]
+    lines_staying: dict[Path, list[str]]
+    """Their keys, by journal."""
+
+
+def plan_move(before: Config, after: Config) -> Move:
+    """What belongs to an excluded project stays, since the new place may be synced or in git."""
+    files = [
+        path
+        for folder in before.archive_folders
+        for path in folder.rglob("*")
+        # A link may already put it at the destination, and removing the original would remove both.
+        if path.is_file() and path.resolve() != (after.archive / path.relative_to(before.archive)).resolve()
+    ]
+    if not after.excluded:
+        return Move(files, [], {})
+    notes, excluded, projects = [], {}, set()
+    for path in (path for path in files if path.is_relative_to(before.sessions_folder)):
+        note = salvaged(read_text(path))
+        excluded[note["session_id"]] = after.excludes(note["project"], note["cwd"])
+        if excluded[note["session_id"]]:
+            notes.append(path)
+            projects.add(note["project"])
+    excluded.pop("", None)
+
+    def stays(deed: Deed) -> bool:
+        """A line names no folder, so its session's note decides, or else its project's notes."""
+        return after.excludes(deed.project, "") or excluded.get(deed.session_id, deed.project in projects)
+
+    lines, whole = {}, set(notes)
+    for path in (path for path in files if path.is_relative_to(before.actions_folder)):
+        found = list(read_lines(read_text(path)))
+        if keys := [line.origin.key for line in found if line.origin and stays(line.origin)]:
+            lines[path] = keys
+            if len(keys) == len(found):
+                whole.add(path)
+    return Move([path for path in files if path not in whole], notes, lines)
 
 
 @contextmanager
-def moving_archive(config: Config, destination: Path) -> Iterator[None]:
+def moving_archive(before: Config, after: Config) -> Iterator[None]:
     """Copy the notes, let the caller change the settings, and only then remove the originals."""
-    state = config.places.state
+    state = before.places.state
     with locked(state / "archive.lock"), locked(state / "journal.lock"):
-        finish_move(config)
-        files = files_to_move(config, destination)
-        for path in files:
-            _copy(path, destination / path.relative_to(config.archive))
-        if files:
-            names = [str(path.relative_to(config.archive)) for path in files]
-            write_atomically(state / _UNDER_WAY, json.dumps([str(config.archive), str(destination), names]))
+        finish_move(before)
+        move = plan_move(before, after)
+        names = {str(path.relative_to(before.archive)): move.lines_staying.get(path, []) for path in move.files}
+        for name, keys in names.items():
+            path = before.archive / name
+            content = _sifted(path, keys, staying=False).encode() if keys else path.read_bytes()
+            _copy(path, content, after.archive / name)
+        if move.notes_staying or move.lines_staying:
+            write_atomically(state / _FORMER, json.dumps(sorted({*_former_archives(before), str(before.archive)})))
+        if any(move):
+            write_atomically(state / _UNDER_WAY, json.dumps([str(before.archive), str(after.archive), names]))
         yield
-        finish_move(Config(config.places))
+        finish_move(Config(before.places))
 
 
 def finish_move(config: Config) -> None:
@@ -44,24 +89,52 @@ def finish_move(config: Config) -> None:
         old, new, names = json.loads(under_way.read_bytes())
         if Path(new) == config.archive:
             move_ledger(config.places, str(Path(old, sessions)), str(config.sessions_folder))
-            for name in names:
-                Path(old, name).unlink(missing_ok=True)
+            for name, keys in dict(names).items():
+                if (path := Path(old, name)).exists() and keys:
+                    write_atomically(path, _sifted(path, keys, staying=True))
+                    continue
+                path.unlink(missing_ok=True)
                 for folder in Path(name).parents:
                     with suppress(OSError):
                         Path(old, folder).rmdir()
     under_way.unlink()
 
 
-def _copy(path: Path, target: Path) -> None:
+def left_behind(config: Config, session: str) -> Iterator[Path]:
+    """The notes and journals that still hold some of a session where the archive used to be."""
+    for archive in map(Path, _former_archives(config)):
+        for folder in (config.sessions_folder, config.actions_folder) if archive != config.archive else ():
+            for path, text in sorted(read_journals(archive / folder.name).items()):
+                note = salvaged(text)
+                if session_name(note["agent"], note["session_id"]) == session or lines_of(text, {session}):
+                    yield path
+
+
+def _former_archives(config: Config) -> list[str]:
+    with suppress(OSError, ValueError, TypeError):
+        return list(map(str, json.loads((config.places.state / _FORMER).read_bytes())))
+    return []
+
+
+def _sifted(journal: Path, keys: list[str], *, staying: bool) -> str:
+    """The journal with only the lines that have these keys, or only the others."""
+    text = read_text(journal)
+    dropped = {line.number for line in read_lines(text) if bool(line.origin and line.origin.key in keys) != staying}
+    return "\n".join(line for number, line in enumerate(text.split("\n"), 1) if number not in dropped)
+
+
+def _copy(path: Path, content: bytes, target: Path) -> None:
     """Never over another file: copies of one note are read as one."""
     while target.exists():
-        if target.read_bytes() == path.read_bytes():
+        if target.read_bytes() == content:
             return
         target = target.with_stem(target.stem + "-moved")
     make_private_folder(target.parent)
     draft = target.with_name(f".{target.name}.jadis-draft")
     try:
-        shutil.copy2(path, draft)
+        draft.touch(0o600)
+        draft.write_bytes(content)
+        shutil.copystat(path, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

@@ -30,7 +30,8 @@ def sweep(config: Config, ledger: Ledger) -> None:
         ledger.look_at_notes(everywhere=True)
         _retitle_forks(config, ledger, forgotten)
         remove_drafts(config)
-    for path, _ in notes_of(ledger, forgotten):
+    damaged = [path for session, keys in forgotten.items() for path in ledger.damaged_notes_of(session, keys)]
+    for path in (*dict(notes_of(ledger, forgotten)), *damaged):
         request_purge(config.places)
         path.resolve().unlink(missing_ok=True)
         path.unlink(missing_ok=True)  # it may have been a link

@@ -10,7 +10,7 @@ from jadis import agents
 from jadis.agents.base import Log
 from jadis.archive import journal
 from jadis.archive.conflicts import take_back_from_copies
-from jadis.archive.ledger import Ledger, discard_ledger, is_corrupt
+from jadis.archive.ledger import Ledger, damage_report, discard_ledger, is_corrupt
 from jadis.archive.moving import finish_move
 from jadis.archive.redaction import redact_archive
 from jadis.archive.skipped import save_skipped
@@ -65,14 +65,19 @@ def _update(config: Config, reporter: Reporter, reread: bool) -> Archived:
                 try:
                     if isinstance(sessions, JadisError):
                         raise sessions
-                    outcomes.update(map(writer.archive, sessions))
-                    ledger.set_log(log.path, log.stamp)
+                    outcomes.update(done := [writer.archive(session) for session in sessions])
+                    if "waiting" in done:  # for a note's repair, so the log is read again
+                        ledger.drop_logs([log.path])
+                    else:
+                        ledger.set_log(log.path, log.stamp)
                 except JadisError as error:
                     reporter.warn(f"Skipped {log.path}: {error}.")
                     skipped[log] = str(error)
         save_skipped(config.places, skipped)
         recorded = journal.record(config, writer.deeds)
         ledger.commit()
+        for problem in damage_report(config) if ledger.damaged() else ():
+            reporter.warn(problem)
     return Archived(outcomes["new"], outcomes["updated"], len(recorded))
 
 

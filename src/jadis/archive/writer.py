@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
+from jadis.archive.damage import salvaged
 from jadis.archive.forgotten import forgotten_sessions, forgotten_turns, list_as_forgotten
 from jadis.archive.ledger import Ledger, session_name
 from jadis.archive.links import Links
@@ -16,6 +17,8 @@ from jadis.sessions.model import Entry, Event, Session, Turn, group_turns, short
 from jadis.sessions.note import SessionNote, new_note
 from jadis.sessions.transcript import request_as_title
 from jadis.text import shorten
+
+Outcome = Literal["new", "updated", "waiting"] | None
 
 
 class NoteWriter:
@@ -31,7 +34,7 @@ class NoteWriter:
         self.deeds: list[Deed] = []
         """The actions of the sessions archived so far, for the journal."""
 
-    def archive(self, session: Session) -> Literal["new", "updated"] | None:
+    def archive(self, session: Session) -> Outcome:
         name = session_name(session.agent, session.id)
         project = project_of(session.cwd, self._config.places.home)
         if self._config.excludes(project.name, session.cwd):
@@ -75,8 +78,10 @@ class NoteWriter:
         origin = session.agent, session.id, project.name, path.stem if path else ""
         self.deeds += (deed.done_in(*origin) for deed in session.deeds if deed.time not in replayed)
 
-    def _write(self, session: Session, name: str, project: Project) -> Literal["new", "updated"] | None:
+    def _write(self, session: Session, name: str, project: Project) -> Outcome:
         path = self._ledger.note_of(name, self._machine)
+        if not path and self._awaits_repair(session, name):
+            return "waiting"
         note = SessionNote(read_text(path)) if path else None
         if note and note.is_newer_format:
             raise JadisError(f"{path} was written by a newer jadis. Upgrade to add to it")
@@ -101,6 +106,11 @@ class NoteWriter:
         write_atomically(path, text, durable=note is not None)
         self._ledger.record(path, name, self._machine, last_key, (key for key, _ in groups))
         return "updated" if note else "new"
+
+    def _awaits_repair(self, session: Session, name: str) -> bool:
+        """A second note would split the session for good."""
+        damaged = self._ledger.damaged_notes_of(name, [entry.key for entry in session.entries])
+        return any(salvaged(read_text(path))["machine"] in ("", self._machine) for path in damaged)
 
     def _unarchived(self, session: Session, name: str, up_to: str) -> tuple[list[tuple[str, list[Entry]]], str]:
         """The entries to add, under their turn's key, and the session that holds those of them that are a replay."""

@@ -47,6 +47,8 @@ def _show(found: Forgetting) -> None:
     say("  The client's other records, such as prompt history" if found.logs else "  Any record that the client keeps")
     for path in found.relatives:
         say("  Its fork or origin, which keeps its own turns:", short(path))
+    for path in found.left_behind:
+        say("  What stayed behind when the archive moved:", short(path))
     say("  What other sessions and notes quote of it")
     say("  Backups, trash folders, and the history of git or your sync tool")
     say("  Other machines that share the archive, until they sync and update")

@@ -1,0 +1,68 @@
+"""Session notes whose front matter was damaged by hand. They are never written to, but they are not lost sight of."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from jadis.notes.properties import Properties, read_properties
+from jadis.sessions.model import short_id
+from jadis.sessions.note import FORMAT, SessionNote
+
+_TURN = re.compile(r"^<!-- jadis (?:person|assistant|summary|subagent) (\w+) \S+ -->", re.M)
+_NAME = re.compile(r"\d{4}-\d\d-\d\d-\d{4}-([0-9a-f]{8})")
+_ARCHIVED = re.compile(r"""\A(?:.*\n){0,30}?archived: ["']?(?:[0-9a-f]{12})?/[0-9a-f]{6}\b""")
+_NEEDED = ("session_id", "agent", "format", "machine")
+
+
+def is_whole(text: str, properties: Properties) -> bool:
+    """Without its closing line, the front matter may run on to a rule further down."""
+    has_writer = bool(properties.get("machine")) or properties.get("format") != str(FORMAT)
+    return SessionNote.describes(properties) and has_writer and not _TURN.search(text, 0, properties.end)
+
+
+def is_damaged(path: Path, text: str, *, in_a_notes_place: bool) -> bool:
+    """A turn alone is not enough, since the user's own notes may quote one."""
+    was_note = _ARCHIVED.match(text) or ((in_a_notes_place or _NAME.match(path.name)) and _TURN.search(text))
+    return bool(was_note) and not is_whole(text, read_properties(text))
+
+
+def salvaged(text: str) -> SessionNote:
+    """The note, with whatever properties stand above its first turn."""
+    head = text[: turn.start()] if (turn := _TURN.search(text)) else text
+    lines = re.findall(r"(?m)^(?:session_id|agent|format|machine|title|project|cwd|forked_from):.*\n", head)
+    return SessionNote(text, read_properties(f"---\n{''.join(lines)}---\n")._replace(end=_body_start(head)))
+
+
+def _body_start(head: str) -> int:
+    """Text typed above the properties is the user's own, so it counts as body."""
+    ours = re.match(r"(?:---\n|\w+:.*\n|  - .*\n)*", head)
+    return ours.end() if ours else 0
+
+
+def turn_keys(text: str) -> list[str]:
+    return _TURN.findall(text)
+
+
+def is_note_of(session: str, keys: Iterable[str], path: Path, text: str) -> bool:
+    """By its name if it still has ours, since a fork replays its origin's turns."""
+    if name := _NAME.match(path.name):
+        return name[1] == short_id(*session.split("/", 1))
+    return not set(turn_keys(text)).isdisjoint(keys)
+
+
+def describe_damage(path: Path, text: str, session: str, machine: str) -> str:
+    agent, _, session_id = session.partition("/")
+    values, note = (session_id, agent, FORMAT, machine), salvaged(text)
+    properties = read_properties(text)
+    fixes = []
+    if not text.lstrip().startswith("---"):
+        fixes.append("make the `---` above its properties the first line")
+    elif not properties.end or _TURN.search(text, 0, properties.end):
+        fixes.append("put a `---` line back after its properties")
+    fixes += (
+        f"put back `{name}: {value or '…'}`" for name, value in zip(_NEEDED, values, strict=True) if not note[name]
+    )
+    return (
+        f"{path} has damaged front matter, so its session is neither recalled nor added to. "
+        f"To repair it, {' and '.join(fixes) or 'put its properties between two `---` lines at the top'}."
+    )
