@@ -185,6 +185,7 @@ def test_empty_logs_and_warmups_make_no_note(log: ClaudeLog, archive: Archive) -
         ([{"type": "ai-title", "aiTitle": "First"}, {"type": "ai-title", "aiTitle": "Last"}], "Last"),
         ([{"type": "custom-title", "customTitle": "Mine"}, {"type": "ai-title", "aiTitle": "Its"}], "Mine"),
         ([{"type": "summary", "summary": "Old", "leafUuid": "leaf"}, user("Go on", uuid="leaf")], "Old"),
+        ([user("Go on", uuid="leaf"), {"type": "summary", "summary": "Old", "leafUuid": "leaf"}], "Old"),
         ([{"type": "summary", "summary": "Another session's", "leafUuid": "elsewhere"}], "Prune the pear tree"),
     ],
 )
@@ -193,6 +194,28 @@ def test_the_title(log: ClaudeLog, archive: Archive, records: list[dict[str, Any
         log.record(record)
     note = archive()
     assert (note["title"], note["aliases"]) == (title, title)
+
+
+def test_an_old_title_may_open_a_later_log(log: ClaudeLog, archive: Archive) -> None:
+    log.assistant("Pruned.", uuid="leaf", version="2.0.50")
+    ClaudeLog(log.home, "later").record({"type": "summary", "summary": "Pear pruning", "leafUuid": "leaf"}).save()
+    assert archive()["title"] == "Pear pruning"
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "Operation stopped by hook: Another session is active",
+        "UserPromptSubmit operation blocked by hook:\n[check.sh]: no",
+        "SubagentStop hook feedback:\nRun the tests",
+        "PostToolUse:Edit hook blocking error from command: lint",
+    ],
+)
+def test_hook_output_is_not_the_persons(log: ClaudeLog, archive: Archive, output: str) -> None:
+    log.records.clear()
+    log.user(output).user("Stop hook errors are hiding the pears")
+    note = archive()
+    assert [note["title"]] == said(note) == ["Stop hook errors are hiding the pears"]
 
 
 def test_broken_lines_hide_nothing_around_them(log: ClaudeLog, memory: Memory) -> None:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from jadis.agents.base import Glance, Log
-from jadis.agents.records import parse_time, read_records, text_at
+from jadis.agents.records import parse_record, parse_time, read_records, text_at
 from jadis.files import stamp_of
 
 AGENT = "claude-code"
@@ -38,6 +39,23 @@ def subagent_log(session_log: Path, agent_id: str) -> Path | None:
 def subagent_logs(session_log: Path) -> list[Path]:
     folder = session_log.with_suffix("") / "subagents"
     return list(folder.rglob("agent-*.jsonl")) if folder.is_dir() else []
+
+
+def opening_summaries(folder: Path) -> dict[str, str]:
+    """The titles that a project's logs open with, by the record that each names."""
+    return _opening_summaries(folder, folder.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=256)
+def _opening_summaries(folder: Path, _changed: int) -> dict[str, str]:
+    found = {}
+    for path in sorted(folder.glob("*.jsonl")):
+        if not is_subagent(path) and path.is_file():
+            with suppress(OSError), path.open("rb") as file:
+                while b'"leafUuid"' in (line := file.readline(4096)):
+                    record = parse_record(line)
+                    found[text_at(record, "leafUuid")] = text_at(record, "summary")
+    return found
 
 
 def glance(log: Log) -> Glance | None:

@@ -14,7 +14,13 @@ _INJECTED = (
     "task-notification bash-notification agent-notification teammate-message"
 ).split()
 _OPENING = re.compile(f"<({'|'.join(_INJECTED)})(?: [^<>]*)?>")
-_NOT_TYPED = ("[Request interrupted by user", "Caveat: The messages below were generated", "Stop hook feedback:")
+_NOT_TYPED = ("[Request interrupted by user", "Caveat: The messages below were generated")
+_HOOK_OUTPUT = re.compile(
+    r"(?:(?:\w+ o|O)peration|Execution) (?:stopped|blocked) by (?:\w+ )?hook\b"
+    r"|(?:Stop|SubagentStop|TeammateIdle|Task(?:Created|Completed)|UserPrompt\w+|Session(?:Start|End)|(?:Pre|Post)Compact"
+    r"|(?:Pre|Post)ToolUse\w*|Permission(?:Request|Denied))(?::\S+)? (?:\[.{0,500}?\] )?(?:hook )?"
+    r"(?:feedback|(?:non-)?blocking error|error|success|additional context|stopped continuation)(?::| from command)"
+)
 _REJECTED = ("The user doesn't want to", "[Request interrupted by user", "Permission for this tool use was denied")
 _NOT_RUN = re.compile(
     r"<tool_use_error>|Permission (?:for this|to use)|Claude requested permissions|PreToolUse:"
@@ -50,6 +56,8 @@ def typed(text: str) -> str:
         return f"/{name} {arguments}" if arguments or (name and name not in _HOUSEKEEPING) else ""
     if text.startswith("<user-memory-input>"):
         return inside("user-memory-input", text)
+    if _HOOK_OUTPUT.match(text):
+        return ""
     return "" if text.startswith(_NOT_TYPED) or (text[:1] == "/" and text[1:] in _HOUSEKEEPING) else text
 
 
@@ -61,7 +69,8 @@ def is_bare_reason(error: str, version: str) -> bool:
     """Early 2.0 releases logged the reason for a rejection as if it were the tool's error. It reads as a sentence."""
     is_sentence = len(error) < 2000 and error.count(" ") > 2 and "\n" not in error and ": " not in error
     faulty = r"(?i)^(?:exit code|command|file|found|string|no |request)|error|fail|blocked|not found|[<>]"
-    return bool(re.fullmatch(r"2\.0\.1?\d", version)) and is_sentence and not re.search(faulty, error)
+    is_early = bool(re.fullmatch(r"2\.0\.1?\d", version))
+    return is_early and is_sentence and not (re.search(faulty, error) or _HOOK_OUTPUT.match(error))
 
 
 def rejection_reason(error: str) -> str:

@@ -18,7 +18,7 @@ from jadis.sessions.transcript import Transcript
 
 _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _READERS = ("Read", "NotebookRead")
-_TITLES = {"custom-title": "customTitle", "ai-title": "aiTitle", "summary": "summary"}  # the first is preferred
+_TITLES = {"custom-title": "customTitle", "ai-title": "aiTitle"}  # the first is preferred
 _BOOKKEEPING = ("system", "attachment", "queue-operation", "api-request", "progress")
 _SILENT_REPLIES = ("No response requested.", "(no content)")
 
@@ -62,6 +62,7 @@ class _Reader:
         self.cwd = self.branch = self.entrypoint = self.version = self.typed_command = ""
         self.titles: dict[str, str] = {}
         self.summaries: dict[str, str] = {}
+        self.uuids: list[str] = []
         self.calls: dict[str, tuple[str, Record]] = {}
         self.early_results: dict[str, tuple[Record, object]] = {}
         self.background: dict[str, tuple[str, Record]] = {}
@@ -73,7 +74,7 @@ class _Reader:
 
     def finish(self, session_id: str) -> Session:
         self._say_absorbed()
-        title = next((self.titles[kind] for kind in _TITLES if self.titles.get(kind)), "")
+        title = next((self.titles[kind] for kind in _TITLES if self.titles.get(kind)), "") or self._summary()
         line = self.transcript.line
         return Session(
             agent=logs.AGENT,
@@ -86,8 +87,16 @@ class _Reader:
             scripted=self.entrypoint.startswith("sdk"),
         )
 
+    def _summary(self) -> str:
+        """Older clients name a session by one of its records: before it, after it, or in a later session's log."""
+        is_old = re.fullmatch(r"(?:[01]\.\d+|2\.0)\.\d+|2\.1\.[0-3]?\d", self.version)
+        summaries = (logs.opening_summaries(self.path.parent) if is_old else {}) | self.summaries
+        return next(filter(None, map(summaries.get, reversed(self.uuids))), "")
+
     def take(self, record: Record) -> None:
         kind = record.get("type")
+        if uuid := text_at(record, "uuid"):
+            self.uuids.append(uuid)
         if kind in ("user", "assistant"):
             self._note_context(record)
             if record.get("isSidechain"):
@@ -117,8 +126,6 @@ class _Reader:
             self.branch = text_at(record, "gitBranch") or self.branch
             self.version = text_at(record, "version")
             self.entrypoint = text_at(record, "entrypoint") or self.entrypoint
-        if self.summaries and (title := self.summaries.get(text_at(record, "uuid"))):
-            self.titles["summary"] = title
 
     # The person
 
