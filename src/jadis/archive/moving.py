@@ -12,6 +12,7 @@ from jadis.archive.journal import read_journals
 from jadis.archive.ledger import move_ledger, session_name
 from jadis.archive.sweep import lines_of
 from jadis.config import Config
+from jadis.drives import naming_a_full_disk
 from jadis.files import locked, make_private_folder, read_text, write_atomically
 from jadis.journal.note import Deed, read_lines
 
@@ -71,7 +72,8 @@ def moving_archive(before: Config, after: Config) -> Iterator[None]:
         for name, keys in names.items():
             path = before.archive / name
             content = _sifted(path, keys, staying=False).encode() if keys else path.read_bytes()
-            _copy(path, content, after.archive / name)
+            with naming_a_full_disk(after.archive):
+                _copy(path, content, after.archive / name)
         if move.notes_staying or move.lines_staying:
             write_atomically(state / _FORMER, json.dumps(sorted({*_former_archives(before), str(before.archive)})))
         if any(move):
