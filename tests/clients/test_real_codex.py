@@ -16,6 +16,7 @@ def injected(request):
 
 def test_it_is_briefed_archived_and_finds_another_clients_issue(real_client, home):
     codex = real_client("codex", "codex")
+    assert not home.is_relative_to("/tmp"), "Codex's sandbox may write under /tmp: give --basetemp another folder"
 
     def problems():
         return [each for each in json.loads(codex.jadis("status", "--json"))["problems"] if "Codex" in each]

@@ -76,7 +76,8 @@ def test_a_session_is_archived_briefed_and_finds_another_clients_issue(gemini, h
 def test_context_comes_back_after_compress_and_after_clear(gemini, home):
     # The model answers the last of these that it finds, and our context comes after the prompt and quotes others.
     typed = ["Run two checks please", "Try jitter instead", "What is left to do", "Run two checks again"]
-    script = FILING | {
+    script = {
+        PROMPT: [{"shell": "seq 1500 | xargs"}, *FILING[PROMPT]],  # or compressing is "not beneficial"
         typed[0]: [{"say": "Both checks are clean."}],
         typed[1]: [{"say": "Jitter would spread the retries out."}],
         "&lt;/jadis-memory&gt;": [{"say": "Both checks are clean. Only the jitter change is left."}],

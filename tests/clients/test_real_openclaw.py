@@ -31,8 +31,9 @@ def test_a_session_is_archived_briefed_and_finds_another_clients_issue(real_clie
     ]
     requests = openclaw.run("main", "wait", script={FILING: moves})
     assert "<name>recall</name>" in requests[0]  # the skill is on offer
-    assert ELSEWHERE not in requests[0]
-    assert ELSEWHERE in requests[-1]
+    assert ELSEWHERE in injected(requests[0])
+    assert requests[-1].count(ELSEWHERE) > requests[0].count(ELSEWHERE)
+    assert "jadis://actions/" in requests[-1]
     [note] = [note for note in map(read_note, session_paths(home)) if note["agent"] == "openclaw"]
     assert said(note) == [FILING, "Reported it upstream."]
     heard = {run.event: run.error for run in last_runs(Places(home), "openclaw")}
