@@ -77,11 +77,21 @@ def _become_worker(function: Callable[[Any], Any]) -> None:
             parent.join()
             os._exit(1)
 
+    _drop_inherited_locks()
     _inherited.append(function)
     gc.freeze()  # what was inherited is neither scanned nor copied
     gc.set_threshold(200_000)  # jobs make many small objects, and hardly a cycle
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _drop_inherited_locks() -> None:
+    """A lock lasts while any copy of its file is open. One that a Tantivy thread held at the fork would never end."""
+    with suppress(OSError), open(os.devnull, "rb") as nothing:
+        for descriptor in os.listdir("/proc/self/fd"):
+            with suppress(OSError):
+                if os.readlink(f"/proc/self/fd/{descriptor}").endswith(".lock"):
+                    os.dup2(nothing.fileno(), int(descriptor))
 
 
 def start_detached(*arguments: str) -> None:

@@ -76,8 +76,14 @@ class Indexer:
     def inspect(self, ask: Callable[[Index | None], Answer]) -> Answer:
         """Ask the index as it is, building nothing. A damaged one counts as none."""
         if index := open_index(self.home):
-            with closing(index), suppress(*DAMAGE):
-                return ask(index)
+            try:
+                with closing(index):
+                    return ask(index)
+            except BaseException as error:  # damaged rows can raise anything
+                from jadis.index.damage import shows_damage
+
+                if not isinstance(error, DAMAGE) and not shows_damage(error, index.folder):
+                    raise
         return ask(None)
 
     def read(self, ask: Callable[[Config, Index], Answer], before_building: Callable[[], object]) -> Answer:

@@ -84,7 +84,7 @@ def current_folder(home: Path) -> Path:
 def open_index(home: Path) -> Index | None:
     """The current index, unless there is none that this version can use."""
     folder = current_folder(home)
-    with suppress(*DAMAGE), ExitStack() as unless_usable:
+    with suppress(*DAMAGE, TypeError), ExitStack() as unless_usable:
         index = unless_usable.enter_context(closing(Index(folder)))
         if index.catalogue.fact("recipe") == recipe():
             unless_usable.pop_all()
