@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pytest
+from hooking import Hooks
 from hypothesis import settings
 
 import jadis
@@ -137,3 +138,9 @@ def model(prepared_model: Path, home: Path) -> Path:
     folder.parent.mkdir(parents=True)
     folder.symlink_to(prepared_model)
     return folder
+
+
+@pytest.fixture
+def hooks(home):
+    yield (hooks := Hooks(home))
+    hooks.settle()

@@ -4,15 +4,8 @@ import re
 
 import pytest
 from helpers import ClaudeLog, read_note, said, session_paths
-from hooking import Hooks
 
 URL = "https://github.com/ana/orchard/issues/7"
-
-
-@pytest.fixture
-def hooks(home):
-    yield (hooks := Hooks(home))
-    hooks.settle()
 
 
 def session(home, day, request=None, reply=None, **fields):

@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 from helpers import ClaudeLog, read_note, said, session_paths
-from hooking import Hooks, wait_until
+from hooking import wait_until
 
 from jadis.files import locked
 from jadis.health import last_runs
@@ -19,12 +19,6 @@ from jadis.work import run_coalesced
 
 URL = "https://github.com/ana/orchard/issues/7"
 FILE_ISSUE = "gh issue create --title 'Pruning skips old branches' --body x"
-
-
-@pytest.fixture
-def hooks(home):
-    yield (hooks := Hooks(home))
-    hooks.settle()
 
 
 @pytest.fixture

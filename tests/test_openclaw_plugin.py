@@ -8,7 +8,6 @@ import sys
 import json5
 import pytest
 from helpers import ClaudeLog, read_note, said, session_paths
-from hooking import Hooks
 from openclaw_logs import ClawLog
 
 from jadis.agents.openclaw import agent
@@ -16,12 +15,6 @@ from jadis.places import Places
 
 DEPLOYED = "https://orchard-a1b2.vercel.app"  # may come again, so its key in the journal depends on the call
 CONFIG = "// mine\n{\n  gateway: {port: 18789,},\n  plugins: {allow: ['telegram']},\n}\n"
-
-
-@pytest.fixture
-def hooks(home):
-    yield (hooks := Hooks(home))
-    hooks.settle()
 
 
 @pytest.fixture
