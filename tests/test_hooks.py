@@ -228,6 +228,47 @@ def test_an_error_is_kept_for_status_until_the_hook_works(hooks, log):
     assert not errors()
 
 
+def test_a_session_starts_with_word_that_the_config_stops_archiving(hooks):
+    hooks.configure("not toml [")
+    assert "`jadis status` says why" in hooks.start()
+    assert "is not valid TOML" in errors()[0]
+    hooks.environment["CLAUDE_CODE_ENTRYPOINT"] = "sdk-cli"
+    assert not hooks.start()
+
+
+def test_the_brief_says_that_updates_fail_until_one_works(hooks, log, catalogue, memory, cli):
+    hooks.configure("redact = ['(']")
+    hooks.fire("Stop", log)
+    hooks.settle()
+    brief = hooks.start()
+    assert ("It is reported." in brief, "could not archive" in brief) == (True, True)
+    hooks.settle()
+    hooks.configure("")
+    assert "in the background failed" in cli("status").out
+    memory.update()
+    assert "in the background failed" not in cli("status").out
+    assert "could not archive" not in hooks.start()
+
+
+def test_the_brief_says_that_a_recent_log_cannot_be_read(hooks, memory, home):
+    path = ClaudeLog(home).record({"type": "utterance", "text": "A format of the future"}).save()
+    memory.update()
+    assert "could not archive" in hooks.start()
+    hooks.settle()
+    os.utime(path, (0, 0))
+    assert not hooks.start()
+
+
+def test_status_tells_a_killed_update_from_a_running_one(hooks, log, cli):
+    with locked(Places().state / "archive.lock"):  # holds the update up
+        hooks.fire("Stop", log)
+        wait_until(lambda: errors("background"))
+        assert "in the background failed" not in cli("status").out
+        hooks.background()[0].kill()
+        hooks.settle()
+    assert "It was killed" in cli("status").out
+
+
 @pytest.fixture
 def catalogue(log, memory, home):
     log.assistant("It is reported.").save()

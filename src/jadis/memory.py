@@ -106,6 +106,7 @@ class Memory:
     def update(self, *, rebuild: bool = False) -> Update:
         """Archive what the agents' logs hold that is new, then index what changed."""
         from jadis.archive.update import update_archive
+        from jadis.health import note_caught_up
         from jadis.index.purge import update_index
 
         try:
@@ -113,7 +114,9 @@ class Memory:
         except JadisError:  # what stops the archive must not stop the index too
             update_index(self._config(), self._reporter, rebuild=False)
             raise
-        return Update(*archived, *update_index(self._config(), self._reporter, rebuild=rebuild))
+        indexed = update_index(self._config(), self._reporter, rebuild=rebuild)
+        note_caught_up(self._places, "update")
+        return Update(*archived, *indexed)
 
     def forget(self, session_id: str, *, dry_run: bool = False) -> Forgetting:
         """Remove a session from the archive, the journal and the index, for good. `dry_run` only says what would go."""
@@ -137,11 +140,14 @@ class Memory:
 
         The first call downloads the model, unless `model` names a folder that holds its files.
         """
+        from jadis.health import note_caught_up
         from jadis.index.meaning import Embedder
 
         Embedder(self._config(), self._reporter).switch_on(Path(model).expanduser() if model else None)
         self.update()
-        return Embedder(self._config(), self._reporter).embed(force=force)
+        embedded = Embedder(self._config(), self._reporter).embed(force=force)
+        note_caught_up(self._places, "embed")
+        return embedded
 
     def status(self) -> Status:
         from jadis.status import status

@@ -10,7 +10,7 @@ from jadis.archive.ledger import damage_report
 from jadis.archive.skipped import skipped_logs
 from jadis.config import Config
 from jadis.drives import is_full
-from jadis.health import BACKGROUND, last_runs
+from jadis.health import background_failures, last_runs
 from jadis.index.meaning import Embedder
 from jadis.index.store import Index, list_notes
 from jadis.setup.skill import Skill
@@ -112,8 +112,7 @@ def status(config: Config, index: Index | None) -> Status:
     sessions = index.catalogue.count_sessions() if index else {}
     problems += (
         f"The last {run.event} in the background failed at {run.time[:16]}: {run.error} Run `jadis {run.event}`."
-        for run in last_runs(config.places, BACKGROUND)
-        if run.error
+        for run in background_failures(config.places)
     )
     known = [_agent(config, agents.load(name), sessions.get(name, 0), problems) for name in agents.NAMES]
     updated = index and datetime.fromtimestamp(index.catalogue.fact("updated")).astimezone()

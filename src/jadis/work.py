@@ -13,6 +13,9 @@ from jadis.files import BusyError, locked
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+RUNNING = "running.lock"
+"""Held while a background job runs."""
+
 _JOBS_IN_A_BATCH = 8
 _MOST_WORKERS = 4  # the parent, which stores what they return, keeps up with no more
 _inherited: list[Callable[[Any], Any]] = []  # a worker's function, which comes with the fork and is never pickled
@@ -112,6 +115,6 @@ def run_coalesced(folder: Path, job: Callable[[], object], delay: float) -> None
     """Run a background job. At most one runs and one waits, so a burst of calls makes two runs, and misses nothing."""
     with suppress(BusyError), ExitStack() as running:
         with locked(folder / "waiting.lock", wait=0):
-            running.enter_context(locked(folder / "running.lock"))
+            running.enter_context(locked(folder / RUNNING))
         time.sleep(delay)
         job()

@@ -7,7 +7,7 @@ from functools import partial
 
 from jadis.config import Config
 from jadis.files import BusyError
-from jadis.health import BACKGROUND, note_run
+from jadis.health import BACKGROUND, note_run, note_update_started
 from jadis.index.meaning import Embedder
 from jadis.memory import Memory
 from jadis.places import Places
@@ -21,7 +21,12 @@ def update_in_background(memory: Memory) -> None:
         os.nice(19)
     places = Places()
 
-    run_coalesced(places.state, partial(_noted, places, "update", memory.update), delay=_SETTLING)
+    def update() -> None:
+        with suppress(OSError):
+            note_update_started(places)
+        memory.update()
+
+    run_coalesced(places.state, partial(_noted, places, "update", update), delay=_SETTLING)
     # Only now, with the update's locks released, so that keyword indexing never waits for the model.
     _noted(places, "embed", partial(_embed, places))
 

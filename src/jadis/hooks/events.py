@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 from jadis import agents
 from jadis.agents.base import Agent, HookEvent, Moment, UnknownFormatError
 from jadis.config import Config
+from jadis.errors import JadisError
 from jadis.files import BusyError, write_atomically
-from jadis.health import note_run
+from jadis.health import is_behind, note_run
 from jadis.places import Places
 from jadis.projects import project_of
 from jadis.work import start_detached
@@ -27,7 +28,15 @@ def handle(name: str, payload: Mapping[str, Any]) -> Mapping[str, Any] | None:
         return None
     places, context = Places(), ""
     if os.environ.get("JADIS_OFF", "").lower() in ("", "0", "false", "no"):
-        context = _Hook(agent, event, Config(places)).run()
+        try:
+            context = _Hook(agent, event, Config(places)).run()
+        except JadisError as error:  # a mistake in the config stops all archiving, and nobody would know
+            if event.moment != "start" or event.scripted:
+                raise
+            from jadis.recall.brief import WARNING_ALONE
+
+            note_run(places, name, event.name, error)
+            return agent.hook_reply(event, WARNING_ALONE)
     elif event.session_id:
         _keep_out(places, f"{name}/{event.session_id}")
     with suppress(OSError):  # a read-only home still gets its brief
@@ -122,7 +131,8 @@ class _Hook:
 
             cleared = self._cleared_session() if moment == "cleared" else None
             project = self._project.name if self._agent.has_projects else None
-            return brief(self._config, project, self._event.session_id, cleared)
+            behind = is_behind(self._config.places, self._agent.name)
+            return brief(self._config, project, self._event.session_id, cleared, is_behind=behind)
         return ""
 
     def _cleared_session(self) -> "Session | None":

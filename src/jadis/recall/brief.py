@@ -20,9 +20,11 @@ _FURTHER = (
     "For more, before asking the user or grepping: the jadis MCP tools (search, topic, file, timeline, actions), "
     "or `jadis search TEXT --text` and `jadis recall session ID`."
 )
+_BEHIND = "jadis could not archive, so recent sessions may be missing. Tell the user that `jadis status` says why."
+WARNING_ALONE = mark_recalled(_BEHIND)
 
 
-def brief(config: Config, project: str | None, session_id: str, cleared: "Session | None") -> str:
+def brief(config: Config, project: str | None, session_id: str, cleared: "Session | None", *, is_behind: bool) -> str:
     """Of one project, or with None of them all."""
     sessions, actions = [], []
     if cleared and (line := _from_log(cleared)):
@@ -34,7 +36,7 @@ def brief(config: Config, project: str | None, session_id: str, cleared: "Sessio
         rows = catalogue.actions(f"{_of(project)} AND NOT is_minor ORDER BY time DESC LIMIT ?", project, 2 * _ACTIONS)
         actions = [line for line in dict.fromkeys(map(_action_line, rows)) if len(line) <= _LONGEST_ACTION][:_ACTIONS]
     if not sessions and not actions:
-        return ""
+        return WARNING_ALONE if is_behind else ""
     # Where sessions stopped is cut shorter until all fits. A pointer is whole or left out.
     for room in (200, 160, 120, 90, 60, 40, 40, 40, 40, 40, 0):
         where = "all projects" if project is None else shorten(project, 60)
@@ -46,7 +48,7 @@ def brief(config: Config, project: str | None, session_id: str, cleared: "Sessio
                 for head, end in sessions[:_SESSIONS]
             )
         lines += ["Recent actions:", *actions] if actions else []
-        if len(text := mark_recalled("\n".join([*lines, _FURTHER]))) <= _SIZE:
+        if len(text := mark_recalled("\n".join([*lines, *[_BEHIND] * is_behind, _FURTHER]))) <= _SIZE:
             break
         actions = actions[:-1] if room == 40 else actions
     return text
