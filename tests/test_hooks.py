@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from functools import partial
 
 import pytest
 from helpers import ClaudeLog, read_note, said, session_paths
@@ -116,6 +117,22 @@ def test_a_start_catches_up_on_what_was_missed(hooks, log, home):
     hooks.start(cwd="/home/ana/code/other")
     hooks.settle()
     assert len(session_paths(home)) == 1
+
+
+@pytest.mark.parametrize("by", ["hook", "update"])
+def test_a_silent_merge_points_to_the_pull_request_that_the_session_opened(hooks, log, memory, home, by):
+    pull = "https://github.com/ana/orchard/pull/44"
+    run = partial(hooks.bash, log) if by == "hook" else log.bash
+    run("gh pr create --title 'Prune old branches'", pull)
+    for number in (44, 4):
+        run(f"gh pr merge {number} --squash", "")
+    log.save()
+    memory.update()
+    merged = [action[2:5] for action in memory.actions() if action.action == "pr.merged"]
+    assert sorted(merged, key=str) == [
+        ("ana/orchard", pull, "Prune old branches"),
+        (None, "#4", "Report the pruning bug upstream"),
+    ]
 
 
 def test_a_log_outside_the_usual_folder(hooks, log, memory, home):

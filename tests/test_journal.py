@@ -125,6 +125,13 @@ def test_titles_are_redacted_and_inert(memory, home):
     assert r"\[\[Key]] · [REDACTED] \#leak \<b>" in journal(home).read_text()
 
 
+def test_a_misspelt_repository_or_project_is_pointed_out(cli, home):
+    ClaudeLog(home).user("Report it").bash("gh issue create --title Ladder", ISSUE).save()
+    assert "The repositories are: ana/orchard." in cli("actions", "--repo", "orchrad").err
+    assert "The projects are: orchard." in cli("actions", "--project", "orchrad").err
+    assert cli("actions", "--repo", "orchard", "--until", "2020")[1:] == ("No actions.\n", "")
+
+
 def test_remember(cli):
     assert cli("remember", "we chose", "oak because it lasts").code == 0
     (found,) = cli("search", "why oak?").json

@@ -158,6 +158,37 @@ def test_too_long_a_conversation_is_named_and_keeps_its_note(cli, home, monkeypa
     assert said(read_note(*session_paths(home))) == ["Prune the trees"]
 
 
+def test_a_note_that_trips_the_indexer_is_named_and_stops_no_other(cli, vault):
+    about = '---\nformat: "1"\nsession_id: x\nagent: codex\nmachine: mini\n---\n'
+    odd = vault.write("odd.md", f"{about}<!-- jadis person abc 0001-01-01T00:00:00+14:00 -->\nquince")
+    vault.write("plain.md", "quince jam")
+    assert f"Skipped {odd}" in cli("update").err
+    assert [hit["title"] for hit in cli("search", "quince").json] == ["plain"]
+    assert f"1 note could not be indexed, such as {odd}" in cli("status").out
+
+
+def test_a_session_note_that_is_no_longer_text_stops_no_other(cli, home):
+    log = ClaudeLog(home).user("Prune the medlar")
+    log.save()
+    cli("update")
+    (note,) = session_paths(home)
+    whole = note.read_bytes()
+    note.write_bytes(bytes(100) + whole)
+    log.assistant("Pruned.").save()
+    ClaudeLog(home, "other").user("Press the cider").save()
+    run = cli("update")
+    assert (run.code, f"its note {note} cannot be read" in run.err, "1 new" in run.out) == (0, True, True)
+    note.write_bytes(whole)
+    assert "1 updated" in cli("update").out
+
+
+def test_a_journal_that_is_no_longer_text_is_named(cli, home):
+    cli("remember", "it froze")
+    (journal,) = home.glob(".local/share/jadis/Actions/*.md")
+    journal.write_bytes(bytes(100) + journal.read_bytes())
+    assert f"{journal} cannot be read: it is not a text file. Restore it" in cli("remember", "it thawed").err
+
+
 def test_too_large_a_note_is_named(cli, vault):
     os.truncate(path := vault.write("huge.md", "repos"), 100_000_001)
     assert f"{path}: it is larger than 100 MB" in cli("update").err

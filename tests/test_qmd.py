@@ -102,7 +102,9 @@ def test_typed_lines_work_without_a_model(qmd, notes, text, found):
 
 def test_vec_lines_search_by_meaning(qmd, notes, model):
     assert qmd("vsearch", "boulangerie", "--json", "--min-score", 1) == "[]\n"
+    (notes.path / "short.md").write_text("ok")  # too little to embed
     assert "Embedded" in qmd("embed")
+    assert "Pending" not in qmd("status")
     for text in ("vec: vendre du pain", "lex: zzzz\nvec: vendre du pain"):
         assert files(qmd("query", text, "--json"))[0] == "My Plan (v2).md"
     assert files(qmd("vsearch", "mal au genou", "--json"))[0] == "knee.md"

@@ -142,3 +142,12 @@ def test_an_unknown_session_is_a_failure(cli) -> None:
     result = cli("recall", "session", "0badc0de")
     assert result.code == 1
     assert "0badc0de" in result.err
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("yesteday", "yesterday"), ("last wek", "last week"), ("semaine derniere", None), ("cider press", None)],
+)
+def test_a_misspelt_period_is_pointed_out(cli, typed, meant):
+    said = cli("recall", *typed.split()).err
+    assert said == (f"jadis: That was read as a topic. For the period, run `jadis recall {meant}`.\n" if meant else "")

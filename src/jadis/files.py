@@ -1,6 +1,7 @@
 """Reading text as people save it, writing it whole or not at all, and locks."""
 
 import codecs
+import errno
 import os
 import sys
 import time
@@ -20,6 +21,9 @@ _BYTE_ORDER_MARKS = (
 class NotTextError(OSError):
     """The file is binary, or too large to be a note."""
 
+    def __init__(self, cause: str, path: str | Path) -> None:
+        super().__init__(errno.EINVAL, cause, os.fspath(path))
+
 
 class BusyError(Exception):
     """Another process holds the lock."""
@@ -29,11 +33,11 @@ def read_text(path: str | Path, largest: int | None = None) -> str:
     """A file's text, whatever its encoding, with plain line ends."""
     with open(path, "rb") as file:
         if largest and os.fstat(file.fileno()).st_size > largest:
-            raise NotTextError(f"it is larger than {largest // 1_000_000} MB")
+            raise NotTextError(f"it is larger than {largest // 1_000_000} MB", path)
         text = decode(file.read()).rstrip("\0\x1a")
     if "\0" in text:  # a stray one comes from a crash or a paste
         if text.count("\0") > 2 + len(text) // 1000 or "\0" in text[:16]:
-            raise NotTextError("it is not a text file")
+            raise NotTextError("it is not a text file", path)
         text = text.replace("\0", "")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
@@ -109,6 +113,11 @@ def _own_draft(target: Path) -> Iterator[Path]:
 def stamp_of(status: os.stat_result) -> int:
     """A number that changes when the file does, even if a sync tool sets its modification time back."""
     return (status.st_mtime_ns + status.st_ctime_ns + status.st_size) % 2**63
+
+
+def is_panic(error: BaseException) -> bool:
+    """A Rust library's are no `Exception`."""
+    return type(error).__name__ == "PanicException"
 
 
 def explain(error: BaseException) -> str:

@@ -259,7 +259,7 @@ class Memory:
         since: Day = None,
         until: Day = None,
         everything: bool = False,
-    ) -> list[ActionInfo]:
+    ) -> Results[ActionInfo]:
         """Journal lines, newest first. `everything` adds the minor actions: commits, pushes and comments."""
         from jadis.recall.actions import find_actions
         from jadis.search.filters import days

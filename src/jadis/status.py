@@ -8,7 +8,7 @@ from jadis import agents
 from jadis.agents.base import Agent
 from jadis.archive.ledger import damage_report
 from jadis.archive.skipped import skipped_logs
-from jadis.config import Config
+from jadis.config import ACTIONS, Config
 from jadis.drives import is_full
 from jadis.health import background_failures, last_runs
 from jadis.index.meaning import Embedder
@@ -104,11 +104,7 @@ def status(config: Config, index: Index | None) -> Status:
     problems += damage_report(config)
     if not index:
         problems.append("There is no index yet. Run `jadis update`.")
-    problems += (
-        f"{file.path} has content but no messages. Name its `fields` in the config."
-        for file in (index.catalogue.files("id NOT IN (SELECT file FROM documents)") if index else ())
-        if file.chat_fields is not None and os.path.isfile(file.path) and os.path.getsize(file.path) > 2
-    )
+    problems += _unindexed(index) if index else ()
     sessions = index.catalogue.count_sessions() if index else {}
     problems += (
         f"The last {run.event} in the background failed at {run.time[:16]}: {run.error} Run `jadis {run.event}`."
@@ -129,6 +125,23 @@ def status(config: Config, index: Index | None) -> Status:
         agents=known,
         problems=problems,
     )
+
+
+def _unindexed(index: Index) -> list[str]:
+    """The update that met them may have run unseen. A journal with no line is merely empty."""
+    found = index.catalogue.files("collection != ? AND id NOT IN (SELECT file FROM documents)", ACTIONS)
+    files = [file for file in found if os.path.isfile(file.path) and os.path.getsize(file.path) > 2]
+    problems = [
+        f"{file.path} has content but no messages. Name its `fields` in the config."
+        for file in files
+        if file.chat_fields is not None
+    ]
+    if notes := [file.path for file in files if file.chat_fields is None]:
+        problems.append(
+            f"{count(len(notes), 'note')} could not be indexed, such as {notes[0]}. "
+            "`jadis update --rebuild` names each, and says why."
+        )
+    return problems
 
 
 def _meaning(config: Config, index: Index | None) -> MeaningInfo:

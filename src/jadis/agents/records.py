@@ -13,16 +13,8 @@ Record = dict[str, Any]
 
 
 def read_records(path: str) -> Iterator[Record]:
-    import orjson
-
     with _open(path) as file:
-        for line in read_lines(file):
-            try:
-                record = orjson.loads(line)
-            except orjson.JSONDecodeError:
-                record = _parse_leniently(line)
-            if isinstance(record, dict):
-                yield record
+        yield from (record for line in read_lines(file) if (record := parse_record(line)) is not None)
 
 
 def read_lines(file: BinaryIO) -> Iterator[bytes]:
@@ -36,7 +28,6 @@ def read_lines(file: BinaryIO) -> Iterator[bytes]:
 
 
 def parse_record(line: bytes) -> Record | None:
-    """For a record that is not a line of a plain file."""
     import orjson
 
     try:

@@ -10,7 +10,7 @@ from jadis.archive.ledger import Ledger, session_name
 from jadis.archive.links import Links
 from jadis.config import Config
 from jadis.errors import JadisError
-from jadis.files import read_text, write_atomically
+from jadis.files import explain, read_text, write_atomically
 from jadis.journal.note import Deed
 from jadis.projects import Project, project_of
 from jadis.sessions.model import Entry, Event, Session, Turn, group_turns, short_id
@@ -82,9 +82,7 @@ class NoteWriter:
         path = self._ledger.note_of(name, self._machine)
         if not path and self._awaits_repair(session, name):
             return "waiting"
-        note = SessionNote(read_text(path)) if path else None
-        if note and note.is_newer_format:
-            raise JadisError(f"{path} was written by a newer jadis. Upgrade to add to it")
+        note = _to_extend(path) if path else None
         archived_up_to = (note and note.last_key) or self._ledger.last_key(name) or ""
         if session.is_fragment and archived_up_to:
             return None  # its conclusion came with the session's own log
@@ -154,6 +152,17 @@ class NoteWriter:
             copy += 1
             path = path.with_stem(f"{stem}-{copy}")
         return path
+
+
+def _to_extend(path: Path) -> SessionNote:
+    """A note that cannot be added to holds up its own session alone."""
+    try:
+        note = SessionNote(read_text(path))
+    except OSError as error:
+        raise JadisError(f"its note {path} cannot be read ({explain(error)}). Restore it") from error
+    if note.is_newer_format:
+        raise JadisError(f"{path} was written by a newer jadis. Upgrade to add to it")
+    return note
 
 
 def title_from(turns: list[Turn]) -> str:

@@ -10,6 +10,7 @@ from jadis import __version__
 from jadis.cli.parser import Parser
 from jadis.cli.terminal import TerminalReporter, complain, prepare_streams, say
 from jadis.errors import JadisError, UsageError
+from jadis.files import NotTextError, is_panic
 
 # Each command's module, and its line in the help. The module has a function of the command's name.
 COMMANDS = {
@@ -53,8 +54,8 @@ def run(arguments: list[str], dispatch: Callable[[list[str]], None] | None = Non
     except KeyboardInterrupt:
         complain("Interrupted. Nothing is lost: run it again to go on.")
         return 130
-    except Exception as error:
-        if os.environ.get("JADIS_DEBUG"):
+    except BaseException as error:
+        if os.environ.get("JADIS_DEBUG") or not (isinstance(error, Exception) or is_panic(error)):
             raise
         complain(_describe(error))
         return 1
@@ -92,7 +93,9 @@ def _help() -> str:
     )
 
 
-def _describe(error: Exception) -> str:
+def _describe(error: BaseException) -> str:
+    if isinstance(error, NotTextError):
+        return f"{error.filename} cannot be read: {error.strerror}. Restore it or move it away, then try again."
     if isinstance(error, OSError) and error.strerror:
         where = f": {error.filename}" if error.filename else ""
         return f"{error.strerror}{where}. Check that it can be written to and has room, then try again."

@@ -1,7 +1,7 @@
 """`actions` and `remember`."""
 
 from jadis.cli.parser import Parser, positive
-from jadis.cli.terminal import say, say_json, screen
+from jadis.cli.terminal import complain, say, say_json, screen
 from jadis.memory import Memory
 from jadis.views.actions import show_actions
 
@@ -20,6 +20,8 @@ def actions(parser: Parser, memory: Memory) -> None:
     given = parser.parse_with_text("TEXT", "words to look for")
     filters = {name: getattr(given, name) for name in ("repo", "project", "since", "until")}
     found = memory.actions(given.text, everything=given.all, **filters)
+    for notice in found.notices:
+        complain(notice)
     shown = found[: given.limit or (None if given.all or (given.json and not given.check) else _SHOWN)]
     shown = memory.check(shown) if given.check else shown
     if given.json:

@@ -9,7 +9,7 @@ from jadis.cli.parser import Parser, positive
 from jadis.cli.terminal import complain, say, say_json, screen
 from jadis.errors import JadisError, UsageError
 from jadis.memory import Memory
-from jadis.periods import split_period
+from jadis.periods import respelled_period, split_period
 
 _FORMS = """\
 forms:
@@ -52,6 +52,8 @@ def recall(parser: Parser, memory: Memory) -> None:
         period, words = split_period(given.text)
         if words:
             _topic(memory, given, [words] if period else _wordings(given.words), period)
+            if meant := respelled_period(given.text):
+                complain(f"That was read as a topic. For the period, run `jadis recall {meant}`.")
         else:
             _timeline(memory, given, period)
 

@@ -176,7 +176,9 @@ class _Hook:
         for entry in session.entries if session else ():
             if entry.role == "person" and isinstance(entry.content, str):
                 transcript.said("person", entry.key, entry.time, entry.content)
+        transcript.deeds += (earlier := session.deeds if session else [])
         transcript.acted(event.call_id, now(), event.call)
-        deeds = (deed.done_in(self._agent.name, event.session_id, self._project.name) for deed in transcript.deeds)
+        origin = self._agent.name, event.session_id, self._project.name
+        deeds = (deed.done_in(*origin) for deed in transcript.deeds[len(earlier) :])
         with suppress(BusyError):  # the end of the turn finds them in the log
             journal.record(self._config, deeds, wait=1)

@@ -9,18 +9,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from jadis.drives import lacks_room
-from jadis.files import stamp_of, write_atomically
+from jadis.files import is_panic, stamp_of, write_atomically
 from jadis.index.catalogue import Catalogue
 from jadis.index.store import CATALOGUE, DAMAGE
 
 _SEAL = "checked"
 _TRUSTED_FOR = 86_400  # seconds
 _SEGMENT_PARTS = ("term", "idx", "pos", "fast", "fieldnorm", "store")
-
-
-def is_panic(error: BaseException) -> bool:
-    """Tantivy's are no `Exception`."""
-    return type(error).__name__ == "PanicException"
 
 
 def shows_damage(error: BaseException, folder: Path) -> bool:

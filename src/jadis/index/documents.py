@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import zip_longest
 
-from jadis.files import explain, read_text
+from jadis.files import read_text
 from jadis.index.catalogue import ActionRow, Document, File
 from jadis.index.drafts import Draft, Extract, analysed, iso, make_id, to_json
 from jadis.journal.actions import MINOR
@@ -22,8 +22,9 @@ from jadis.notes.note import Hints, read_note, tags_of
 from jadis.notes.passages import PASSAGE_SIZE, Line, cut, mark_code, sections
 from jadis.notes.properties import Properties, read_properties
 from jadis.sessions.digest import digest
+from jadis.sessions.events import EVENT_STARTS
 from jadis.sessions.model import short_id
-from jadis.sessions.note import EVENT_STARTS, SessionNote, Span, heading_of, read_event
+from jadis.sessions.note import SessionNote, Span, heading_of, read_event
 from jadis.sessions.recalled import asks_jadis
 from jadis.text import shorten
 
@@ -31,10 +32,7 @@ _LONGEST_EXCHANGE = 4000
 
 
 def extract(file: File, hints: Hints) -> Extract:
-    try:
-        text = read_text(file.path, LARGEST_NOTE)
-    except OSError as error:
-        return Extract([], [], [], f"Skipped {file.path}: {explain(error)}.")
+    text = read_text(file.path, LARGEST_NOTE)
     if hints.chat is not None:
         return _from_chat(file, text, hints)
     properties = read_properties(text)

@@ -3,7 +3,7 @@
 import re
 
 from jadis.index.catalogue import Catalogue, Passage
-from jadis.sessions.note import EVENT_STARTS
+from jadis.sessions.events import without_events
 
 _SHORT_TURN, _LEAD_IN = 400, 300
 
@@ -20,8 +20,7 @@ def gist(catalogue: Catalogue, passage: Passage) -> str:
 
 
 def _spoken(passage: Passage) -> str:
-    lines = (line for line in passage.text.split("\n") if line and not line.startswith(EVENT_STARTS))
-    return _without_urls("\n".join(lines))
+    return _without_urls("\n".join(filter(None, without_events(passage.text).split("\n"))))
 
 
 def _without_urls(text: str) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jadis.drives import naming_a_full_disk
-from jadis.files import make_private_folder, write_atomically
+from jadis.files import explain, make_private_folder, write_atomically
 from jadis.index import fulltext
 from jadis.index.catalogue import Catalogue, File
 from jadis.index.documents import extract
@@ -185,7 +185,10 @@ class _Writer:
 
 
 def _extract(file: File) -> Extract:
-    return extract(file, Hints(*json.loads(file.hints)))
+    try:
+        return extract(file, Hints(*json.loads(file.hints)))
+    except Exception as error:  # no file, whatever is in it, may keep the others from being indexed
+        return Extract([], [], [], f"Skipped {file.path}: {explain(error)}.")
 
 
 def _can_be_read(file: File) -> bool:

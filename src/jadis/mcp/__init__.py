@@ -12,7 +12,7 @@ from pydantic import Field
 
 from jadis import __version__
 from jadis.errors import JadisError
-from jadis.files import explain
+from jadis.files import explain, is_panic
 from jadis.memory import Memory
 from jadis.views.actions import show_actions
 from jadis.views.page import Page, harmless
@@ -51,6 +51,10 @@ def _tool(annotations: ToolAnnotations) -> Callable[[Callable[Arguments, str]], 
                 return harmless(function(*args, **kwargs)).encode(errors="replace").decode()
             except (JadisError, OSError) as error:
                 raise ToolError(explain(error)) from error
+            except BaseException as error:  # the SDK reports any `Exception`, but a panic would end the server
+                if not is_panic(error):
+                    raise
+                raise ToolError(f"The index failed ({error}). Run `jadis update --rebuild`.") from error
 
         description = " ".join((function.__doc__ or "").split())
         return server.tool(description=description, annotations=annotations, structured_output=False)(guarded)
@@ -183,7 +187,8 @@ def actions(
     """List what agents did, newest first, each with its URL or id: issues filed, pull requests, releases, deploys,
     documents, messages, payments. The journal holds no state: follow a pointer to learn whether an issue is fixed."""
     found = Memory().actions(query, repo=repo, project=project, since=since, until=until, everything=minor)
-    return _text(lambda page: show_actions(page, found[: min(limit, _MOST_ACTIONS)], len(found)))
+    text = _text(lambda page: show_actions(page, found[: min(limit, _MOST_ACTIONS)], len(found)))
+    return text + " ".join(found.notices)
 
 
 @_tool(ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False))

@@ -4,7 +4,7 @@ Every search imports this package, so it compiles no pattern and loads no `calen
 """
 
 from jadis.periods.days import Period, now, today
-from jadis.periods.grammar import parse_period, split_period
+from jadis.periods.grammar import parse_period, respelled_period, split_period
 from jadis.periods.questions import period_in
 
-__all__ = ["Period", "now", "parse_period", "period_in", "split_period", "today"]
+__all__ = ["Period", "now", "parse_period", "period_in", "respelled_period", "split_period", "today"]

@@ -43,6 +43,21 @@ def split_period(text: str) -> tuple[str | None, str]:
     return None, " ".join(words)
 
 
+def respelled_period(text: str) -> str | None:
+    """The period that a few words would name but for a slip, as in "yesteday"."""
+    if len(words := split_words(text[:100])) > 4:
+        return None
+    from difflib import get_close_matches
+
+    known = [*KEYWORDS, *UNITS, *MONTHS, *WEEKDAYS]
+    closest = (get_close_matches(word, known, 1, 0.75) for word in words)
+    guess = [close[0] if close and len(word) > 2 else word for word, close in zip(words, closest, strict=True)]
+    with suppress(UsageError):
+        if guess != words and parse_period(" ".join(guess)):
+            return " ".join(guess)
+    return None
+
+
 def _means_a_period(text: str) -> bool:
     try:
         return read_period(split_words(text), today()) is not None

@@ -28,7 +28,7 @@ def status(_: Namespace, memory: Memory) -> None:
     state = memory.status()
     say(f"QMD Status (jadis stands in for qmd)\n\nIndex: {state.index}\n\nDocuments")
     say(f"  Total:    {state.notes} files indexed\n  Vectors:  {state.meaning.embedded} embedded")
-    if pending := state.passages - state.meaning.embedded:
+    if pending := state.passages if state.meaning.obstacle else state.meaning.passages - state.meaning.embedded:
         say(f"  Pending:  {pending} need embedding (run 'qmd embed')")
     if state.updated:
         say(f"  Updated:  {state.updated}")

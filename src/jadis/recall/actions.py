@@ -7,8 +7,10 @@ from jadis.index.catalogue import ActionRow
 from jadis.index.store import Index
 from jadis.index.terms import fold, terms_of
 from jadis.journal.vocabulary import FOLLOW_UP, keywords
-from jadis.search.filters import Names, listed
+from jadis.search.filters import Names, doubtful_projects, listed
 from jadis.search.question import parse
+from jadis.search.results import Results
+from jadis.text import shorten
 
 if TYPE_CHECKING:
     from jadis.journal.check import State
@@ -38,16 +40,30 @@ class ActionInfo(NamedTuple):
 
 def find_actions(
     index: Index, text: str, repo: str | None, project: Names, days: tuple[date | None, date | None], minor: bool
-) -> list[ActionInfo]:
+) -> Results[ActionInfo]:
     """Newest first."""
     first, last = days[0] or date.min, days[1] or date.max
     where = "date BETWEEN ? AND ? AND (? OR NOT is_minor) ORDER BY date DESC, time DESC, is_minor, rowid DESC"
     rows = distinct(index.catalogue.actions(where, first.isoformat()[:10], last.isoformat()[:10], minor))
     if repo:
-        rows = [row for row in rows if f"/{fold(repo).strip('/')}/" in f"/{fold(row.repo or '')}/"]
+        rows = [row for row in rows if _is_named(row.repo or "", repo)]
     if projects := set(map(fold, listed(project))):
         rows = [row for row in rows if fold(row.project or "") in projects]
-    return list(map(ActionInfo.of, _best_matches(rows, text) if text.strip() else rows))
+    doubts = [] if rows else [_doubtful_repo(index, repo), *doubtful_projects(index, project)]
+    return Results(map(ActionInfo.of, _best_matches(rows, text) if text.strip() else rows), doubts)
+
+
+def _is_named(repo: str, name: str) -> bool:
+    """By its whole name, or either half."""
+    return f"/{fold(name).strip('/')}/" in f"/{fold(repo)}/"
+
+
+def _doubtful_repo(index: Index, name: str | None) -> str | None:
+    repos = sorted({row.repo for row in index.catalogue.actions() if row.repo}) if name else []
+    if not name or any(_is_named(repo, name) for repo in repos):
+        return None
+    choices = f" The repositories are: {shorten(', '.join(repos), 400)}." * bool(repos)
+    return f"No action is in a repository named {name!r}.{choices}"
 
 
 def distinct(rows: list[ActionRow]) -> list[ActionRow]:

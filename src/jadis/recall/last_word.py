@@ -8,7 +8,7 @@ from jadis.index.terms import terms_of
 from jadis.search.excerpts import excerpt
 from jadis.search.question import parse
 from jadis.search.results import Result
-from jadis.sessions.note import EVENT_STARTS
+from jadis.sessions.events import without_events
 from jadis.text import shorten
 
 _MOST_PASSAGES = 200
@@ -16,7 +16,8 @@ _MOST_PASSAGES = 200
 
 def last_word(index: Index, best: Result, wordings: Sequence[str], size: int) -> Result:
     """The result, moved to that passage and `size` characters long. A request comes with its answer."""
-    passages = [_spoken(passage) for passage in index.catalogue.passages_from(best.docid.lstrip("#"), best.line)]
+    written = index.catalogue.passages_from(best.docid.lstrip("#"), best.line)
+    passages = [passage._replace(text=without_events(passage.text)) for passage in written]
     if best.kind == "action" or not (passages := [passage for passage in passages if passage.text.strip()]):
         return best._replace(snippet=shorten(best.snippet, size))
     asked = [{each for term in parse(wording).terms for each in term.stems or term.words} for wording in wordings]
@@ -37,12 +38,6 @@ def last_word(index: Index, best: Result, wordings: Sequence[str], size: int) ->
     line, text = excerpt(passage, weights, size - min(len(reply), size // 2))
     text += f"\n→ {shorten(reply, max(size - len(text), 40))}" if reply else ""
     return best._replace(line=best.line if best.kind == "chat" else line, heading=passage.heading or None, snippet=text)
-
-
-def _spoken(passage: Passage) -> Passage:
-    """Its lines keep their numbers."""
-    lines = ("" if line.startswith(EVENT_STARTS) else line for line in passage.text.split("\n"))
-    return passage._replace(text="\n".join(lines))
 
 
 def _reply(passages: list[Passage]) -> str:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from jadis.index.catalogue import Passage
 from jadis.index.terms import terms_of
+from jadis.sessions.events import EVENT_STARTS
 
 _SIZE = 280
 _terms = lru_cache(20_000)(terms_of)
@@ -35,7 +36,7 @@ def excerpt(passage: Passage, weights: Mapping[str, float], size: int = _SIZE) -
 
 def _first_words(text: str) -> int:
     """With no word in common, as when found by meaning: past any list of commands and files."""
-    found = re.search(r"(?m)^(?!- (?:ran|failed|read|changed|action) )[ \t]*\S", text)
+    found = re.search(rf"(?m)^(?!{'|'.join(EVENT_STARTS)})[ \t]*\S", text)
     return found.start() if found else 0
 
 

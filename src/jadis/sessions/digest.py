@@ -3,7 +3,8 @@
 from typing import TypedDict
 
 from jadis.notes.escape import unescape
-from jadis.sessions.note import EVENT_STARTS, SessionNote, Span, read_event
+from jadis.sessions.events import EVENT_STARTS
+from jadis.sessions.note import SessionNote, Span, read_event
 from jadis.text import is_slash_command, shorten
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 
 from jadis.notes.escape import code_span, escape, escape_inline, from_code_span, unescape, unescape_inline
 from jadis.notes.properties import Properties, format_property, read_properties, set_property
+from jadis.sessions.events import EVENT_STARTS
 from jadis.sessions.model import Event, Role, Turn, Verb, count_messages, make_key
 
 FORMAT = 1
@@ -18,7 +19,6 @@ _EVENT = re.compile(
     r"- (ran|failed|read|changed) (`++)(?>(.+?)(?<!`)\2(?!`))(?: → (`++)(?>(.+?)(?<!`)\4(?!`))| \[\[(.+)\]\])? *"
     r"|- (action) · (.+)",
 )
-EVENT_STARTS = ("- ran ", "- failed ", "- read ", "- changed ", "- action ")
 
 
 class Span(NamedTuple):

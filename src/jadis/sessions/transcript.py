@@ -87,15 +87,24 @@ class Transcript:
         """Keep the actions that a finished call did. With no role they stay out of the session's note."""
         for found in recognise(call, self._rules):
             repo, title = (self.line(field) if field else None for field in (found.repo, found.title))
-            action = Action(found.action, self.line(found.pointer, 1000), repo, title)
+            action = self._completed(Action(found.action, self.line(found.pointer, 1000), repo, title))
             # An address names one thing for ever. A deploy's, or a bare number, may come again.
             is_unique = "/" in found.pointer and action.action in _DONE_ONCE
             # The pointer as it was found, so that a new redaction pattern changes no key.
             key = make_key(action.action, found.pointer, "" if is_unique else call_id)
             request = request_as_title(self.last_prompt) or None
-            self.deeds.append(Deed(key, time, action._replace(title=title or request)))
+            self.deeds.append(Deed(key, time, action._replace(title=action.title or request)))
             if role:
                 self._add(Entry(make_key(call_id, key), role, time, Event("action", describe(action))))
+
+    def _completed(self, action: Action) -> Action:
+        """`gh pr merge 44` prints nothing, but the session may have opened that pull request."""
+        if action.pointer.startswith("#"):
+            for opened in (deed.action for deed in reversed(self.deeds)):
+                is_its_kind = opened.action == action.action.partition(".")[0] + ".created"
+                if is_its_kind and opened.pointer.endswith("/" + action.pointer[1:]):
+                    return opened._replace(action=action.action, title=action.title or opened.title)
+        return action
 
     def _add(self, entry: Entry) -> bool:
         is_new = entry.key not in self._keys
