@@ -176,6 +176,20 @@ def test_an_unmounted_vault_is_reported_and_neither_emptied_nor_made_again(home,
     assert len(memory.ls()) == len(notes) + 1
 
 
+@pytest.mark.parametrize("stray", [".obsidian/app.json", "Daily/2026-10-29.md"])
+def test_a_mount_point_that_another_program_wrote_to_is_not_the_vault(home, cli, stray):
+    write_notes((vault := home / "vault") / "Daily", range(3))
+    session(home, 0).save()
+    cli("setup", vault, "--yes", "--no-semantic")
+    vault.rename(home / "drive")
+    (vault / stray).parent.mkdir(parents=True)
+    (vault / stray).write_text("{}")
+    assert (cli("update").code, (vault / "Jadis").exists()) == (1, False)
+    assert "make a folder named Jadis in it" in cli("status").out
+    (vault / "Jadis").mkdir()
+    assert "1 new" in cli("update").out
+
+
 def test_a_collection_on_an_empty_mount_point_keeps_its_notes(home, memory, vault):
     write_notes(vault.path, range(2))
     memory.update()

@@ -104,6 +104,17 @@ def test_no_trace_is_left(cli, home, memory, vault, log):
     assert log.path.exists()
 
 
+def test_copies_that_tools_left_or_that_arrive_later_go_too(home, memory, vault, log):
+    text = (note := session_paths(home)[0]).read_text()
+    for name in (f".{note.name}.Ab12Cd", f".syncthing.{note.name}.tmp", f"{note.name}.orig"):
+        note.with_name(name).write_text(text)
+    assert len(memory.forget(ID).notes) == 4
+    assert traces(home) == []
+    vault.write("Garden/kept.md", text)
+    memory.update()
+    assert traces(home) == []
+
+
 def test_it_stays_gone(home, memory, log):
     memory.forget(ID)
     index = (home / ".cache/jadis/index/current").read_text()

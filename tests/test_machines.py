@@ -175,3 +175,43 @@ def test_half_arrived_notes_give_no_doubles_and_are_left_alone(machines) -> None
         path.write_bytes(whole)
     mini("update", "--rebuild")
     assert mini.knowledge() == laptop.knowledge()
+
+
+def test_an_older_journal_that_leaves_no_copy_costs_no_action(laptop: Machine) -> None:
+    laptop.work("pear", 1)
+    laptop("update")
+    older = (journal := archived(laptop, "Actions")).read_text()
+    laptop.work("plum", 2)
+    laptop("update")
+    newer = journal.read_text()
+    journal.write_text(older)
+    laptop("update")
+    assert journal.read_text() == newer
+
+
+def test_a_sync_that_brings_back_an_older_vault_undoes_no_forget(home, cli) -> None:
+    laptop, mini = pair(home, cli)
+    pear, plum = laptop.work("pear", 1), laptop.work("plum", 2)
+    laptop.set_up()
+    laptop("forget", pear.session_id, "--yes")
+    mini.receive(laptop)
+    laptop("forget", plum.session_id, "--yes")
+    listed = archived(laptop, "Forgotten").read_text()
+    laptop.receive(mini)
+    laptop("update")
+    assert (laptop.found("plum"), archived(laptop, "Forgotten").read_text()) == ([], listed)
+
+
+def test_a_rebuild_names_the_machine_whose_notes_it_cannot_redact(machines) -> None:
+    _, mini = machines
+    mini.set_up()
+    assert "redact" not in mini("update", "--rebuild").err
+    mini.config_file.write_text(mini.config_file.read_text().replace("ACME-[0-9a-f]+", "pear"))
+    assert "There is text to redact in 1 note of laptop" in mini("update", "--rebuild").err
+
+
+def test_setup_makes_a_cloned_archive_private(machines) -> None:
+    _, mini = machines
+    (mini.vault / "Jadis").chmod(0o755)
+    mini.set_up()
+    assert (mini.vault / "Jadis").stat().st_mode & 0o777 == 0o700

@@ -7,6 +7,7 @@ import re
 
 import pytest
 from helpers import ClaudeLog
+from hooking import Hooks
 from rollouts import PR
 
 from jadis.errors import JadisError, NotFoundError
@@ -52,6 +53,32 @@ def test_links_lead_nowhere_outside_a_collection(cli, memory, vault, home):
             memory.get(reference)
 
 
+@pytest.mark.parametrize("shared_line", ["", "- collection `papers` path `Shared`\n"])
+def test_a_link_that_arrives_in_the_vault_is_searched_only_once_it_is_added(cli, memory, home, shared_line):
+    for folder in ("vault", "Documents"):
+        (home / folder).mkdir()
+    (home / "Documents/tax.md").write_text("sesame")
+    cli("setup", home / "vault", "--yes", "--no-semantic")
+    (home / "vault/Shared").symlink_to("../Documents")
+    settings = home / "vault/Jadis/Settings.md"
+    settings.write_text(settings.read_text().replace("<!-- jadis end", shared_line + "<!-- jadis end"))
+    assert "Shared: it links out of the vault" in cli("update").err
+    assert memory.ls() == []
+    memory.add_collection(home / "vault/Shared")
+    assert [hit.file for hit in memory.search("sesame")] == ["jadis://Shared/tax.md"]
+    assert ("links out" in cli("update").err) == bool(shared_line)
+
+
+def test_a_link_does_not_lift_a_skip(cli, memory, home):
+    (home / "vault/Garden/Private").mkdir(parents=True)
+    (home / "vault/Garden/Private/pay.md").write_text("sesame")
+    (home / "vault/Garden/pay.md").symlink_to("Private/pay.md")
+    (home / "vault/pay.md").symlink_to("Garden/Private/pay.md")
+    (home / "vault/Pay").symlink_to("Garden/Private")
+    Hooks(home).configure("vault = '~/vault'\nskip_folders = ['Garden/Private']")
+    assert (cli("update").err, memory.ls()) == ("", [])
+
+
 def test_a_note_that_became_a_link_is_not_read_from_an_older_index(vault, home):
     path = vault.write("a.md", "repos")
     (home / "key").write_text("sesame")
@@ -85,3 +112,10 @@ def test_no_csv_cell_starts_a_formula(cli, vault, start):
     _, row = csv.reader(io.StringIO(cli("search", "repos", "--csv", "--full").out))
     assert any("SUM(A1)" in cell for cell in row)
     assert not any(cell.lstrip().startswith(("=", "+", "-", "@")) for cell in row)
+
+
+def test_nor_where_cells_end_at_semicolons(cli, vault):
+    vault.write("a.md", 'repos;=1+1;"@A1"; - plain\n=2+2\n- item')
+    out = cli("search", "repos", "--csv", "--full").out
+    assert not any(cell.startswith(("=", "@")) for row in csv.reader(io.StringIO(out), delimiter=";") for cell in row)
+    assert "; - plain" in out

@@ -13,6 +13,7 @@ from jadis.places import Places
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _SAYS_NO_ROOM = ("disk is full", *map(os.strerror, _NO_ROOM))
+_LITTER = ("desktop.ini", "Thumbs.db", "lost+found")
 _LITTLE_ROOM = 256_000  # bytes
 
 
@@ -21,22 +22,34 @@ def is_there(places: Places, folder: Path) -> bool:
 
 
 def is_bare_mount_point(places: Places, folder: Path) -> bool:
-    """An empty folder, where another one was before. One whose notes were deleted is still the same folder."""
-    try:
-        with os.scandir(folder) as entries:
-            if any(entry.name != ".DS_Store" for entry in entries):
-                return False
-        return _record(places, folder).read_bytes() not in (b"", _identity(folder).encode())
-    except OSError:
-        return False
-
-
-def remember(places: Places, folder: Path) -> None:
-    """Which folder this is, to tell it later from the empty one that an unmounted drive leaves."""
-    record = _record(places, folder)
+    """Another folder than before, and empty or without its landmark. One whose notes were deleted is still the same."""
     with suppress(OSError):
-        if is_there(places, folder) and not (record.exists() and record.read_bytes() == _identity(folder).encode()):
-            write_atomically(record, _identity(folder), durable=False)
+        identity, landmark = _remembered(places, folder)
+        if identity not in ("", _identity(folder)):
+            names = [name for name in os.listdir(folder) if name[0] != "." and name not in _LITTER]
+            return not os.path.lexists(folder / landmark) if landmark else not names
+    return False
+
+
+def how_to_accept(places: Places, folder: Path) -> str:
+    """What makes a folder that looks like a bare mount point count as the real one."""
+    landmark = _remembered(places, folder)[1]
+    return f"{f'make a folder named {landmark}' if landmark else 'put a note'} in it if it is meant to be new"
+
+
+def remember(places: Places, folder: Path, archive: Path) -> None:
+    """Which folder this is. Programs write to a mount point while its drive is away, so the archive is its landmark."""
+    with suppress(OSError):
+        landmark = archive.name if archive.parent == folder and archive.is_dir() else ""
+        if is_there(places, folder) and _remembered(places, folder) != (_identity(folder), landmark):
+            write_atomically(_record(places, folder), f"{_identity(folder)}\n{landmark}", durable=False)
+
+
+def _remembered(places: Places, folder: Path) -> tuple[str, str]:
+    with suppress(OSError):
+        identity, _, landmark = _record(places, folder).read_bytes().decode(errors="replace").partition("\n")
+        return identity, landmark
+    return "", ""
 
 
 def _record(places: Places, folder: Path) -> Path:

@@ -1,5 +1,6 @@
 """In a conflict, a sync tool may leave the newest turns or actions in the copy, which the user will then delete."""
 
+import json
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,8 @@ from jadis.journal import note as journal
 from jadis.notes.copies import original_of
 from jadis.sessions.model import Turn
 from jadis.sessions.note import SessionNote
+
+_SIZES = "journals.json"
 
 
 def take_back_from_copies(config: Config, ledger: Ledger) -> None:
@@ -26,6 +29,23 @@ def take_back_from_copies(config: Config, ledger: Ledger) -> None:
     if any(map(_original, config.actions_folder.rglob("*.md"))):
         with locked(config.places.state / "journal.lock"):
             _take_back_actions(read_journals(config.actions_folder), machine)
+
+
+def journal_went_back(config: Config) -> bool:
+    """Whether an older version has replaced one of this machine's journals. No edit takes a key from its list."""
+    with suppress(OSError, ValueError, AttributeError, TypeError):
+        known = json.loads((config.places.state / _SIZES).read_bytes())
+        return any(size < known.get(name, 0) for name, size in _journal_sizes(config).items())
+    return False
+
+
+def remember_journals(config: Config) -> None:
+    write_atomically(config.places.state / _SIZES, json.dumps(_journal_sizes(config)), durable=False)
+
+
+def _journal_sizes(config: Config) -> dict[str, int]:
+    paths = config.actions_folder.glob(f"*-{config.machine_in_file_names()}.md")
+    return {path.name: len(journal.written_keys(read_text(path))) for path in paths}
 
 
 def _original(copy: Path) -> Path | None:

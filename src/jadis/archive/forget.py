@@ -13,7 +13,7 @@ from jadis.archive.ledger import Ledger, session_name
 from jadis.archive.moving import left_behind
 from jadis.archive.purge import request_purge
 from jadis.archive.strays import stray_logs
-from jadis.archive.sweep import is_known_format, lines_of, notes_of
+from jadis.archive.sweep import is_known_format, leftovers_of, lines_of, notes_of
 from jadis.archive.update import update_archive
 from jadis.config import Config
 from jadis.errors import JadisError
@@ -55,7 +55,7 @@ def forget(config: Config, session: str, *, dry_run: bool) -> Forgetting:
         ledger.look_at_notes(everywhere=True)
         notes = dict(notes_of(ledger, {session}))
         damaged = ledger.damaged_notes_of(session, ledger.turns_of(session))
-        notes |= {path: salvaged(read_text(path)) for path in damaged}
+        notes |= {path: salvaged(read_text(path)) for path in (*damaged, *leftovers_of(config, {session}))}
         found = Forgetting(
             session_id,
             agent,

@@ -1,6 +1,7 @@
 """The sessions that must stay out of the archive. Each machine lists its own, in a note that the others read.
 
 A session that is *kept out* gets nothing more archived. One that is *forgotten* also loses what was archived.
+A sync may bring back an older list, so each line is first written to a copy that stays on this machine.
 """
 
 import re
@@ -42,22 +43,33 @@ def forgotten_turns(config: Config, *, here: bool = False) -> dict[str, set[str]
 
 def list_as_forgotten(config: Config, session: str, keys: set[str]) -> None:
     turns = f" <!-- jadis turns {' '.join(sorted(keys))} -->" if keys else ""
-    with locked(config.places.state / "journal.lock"):
-        _add(_own_list(config), f"- forgotten `{quote(session, safe='/:@')}`{turns}")
+    _add_locally(config.places, f"- forgotten `{quote(session, safe='/:@')}`{turns}")
+    publish(config)
 
 
 def keep_out(config: Config, session: str) -> None:
     if session in forgotten_sessions(config):
         return
+    keep_out_locally(config.places, session)
     config.require_archive()
-    with locked(config.places.state / "journal.lock", wait=1):
-        _add(_own_list(config), f"- session `{session}`")
+    publish(config, wait=1)
 
 
 def keep_out_locally(places: Places, session: str) -> None:
-    """For when the archive cannot be reached. The session's log is on this machine alone."""
+    """It is enough when the archive cannot be reached, since the session's log is on this machine alone."""
+    _add_locally(places, f"- session `{session}`")
+
+
+def publish(config: Config, *, wait: float = float("inf")) -> None:
+    """Give this machine's list in the archive the lines that it lacks."""
+    if (local := config.places.state / _LOCAL).exists():
+        with locked(config.places.state / "journal.lock", wait=wait):
+            _add(_own_list(config), [line[0] for line in _LINE.finditer(read_text(local))])
+
+
+def _add_locally(places: Places, line: str) -> None:
     with locked(places.state / "forgotten.lock", wait=5):
-        _add(places.state / _LOCAL, f"- session `{session}`")
+        _add(places.state / _LOCAL, [line])
 
 
 def _own_list(config: Config) -> Path:
@@ -71,7 +83,8 @@ def _read(paths: Iterable[Path]) -> Iterator[tuple[str, str, list[str]]]:
                 yield kind, unquote(session) if kind == "forgotten" else session, keys.split()
 
 
-def _add(path: Path, line: str) -> None:
+def _add(path: Path, lines: list[str]) -> None:
     text = read_text(path).rstrip("\n") + "\n" if path.exists() else _HEADER
-    if line not in text.split("\n"):
-        write_atomically(path, f"{text}{line}\n")
+    held = set(_LINE.findall(text))  # a formatter may have changed the bullets
+    if new := [line for line in lines if not held.issuperset(_LINE.findall(line))]:
+        write_atomically(path, text + "".join(f"{line}\n" for line in new))

@@ -1,8 +1,10 @@
 """Apply today's redaction patterns to what this machine archived before."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from jadis.archive.journal import is_ours, read_journals
 from jadis.archive.ledger import Ledger
@@ -13,7 +15,14 @@ from jadis.files import explain, locked, read_text, write_atomically
 from jadis.journal.note import reworded
 from jadis.redact import redact
 from jadis.sessions.note import SessionNote
+from jadis.text import count
 from jadis.work import Reporter, in_parallel
+
+
+class _Elsewhere(NamedTuple):
+    """The note has something to redact, but only its own machine writes it."""
+
+    machine: str
 
 
 def redact_archive(config: Config, ledger: Ledger, reporter: Reporter) -> None:
@@ -22,23 +31,30 @@ def redact_archive(config: Config, ledger: Ledger, reporter: Reporter) -> None:
     request_purge(config.places)
     remove_drafts(config)
     ledger.look_at_notes(everywhere=True)
-    paths = [path for path, (_, by) in ledger.notes().items() if by == machine and path.is_file()]
+    paths = [path for path in ledger.notes() if path.is_file()]
+    elsewhere: Counter[str] = Counter()
     with in_parallel(partial(_redact_note, machine, hide), paths) as problems:
         for path, problem in zip(paths, reporter.track(problems, len(paths), "Redacting"), strict=True):
-            if problem:
+            if isinstance(problem, _Elsewhere):
+                elsewhere[problem.machine] += 1
+            elif problem:
                 reporter.warn(f"{path} was not redacted: {problem}.")
+    for other, notes in elsewhere.items():
+        reporter.warn(f"There is text to redact in {count(notes, 'note')} of {other}. Run this on that machine too.")
     with locked(config.places.state / "journal.lock"):
         for path, text in read_journals(config.actions_folder).items():
             if is_ours(text, machine) and (hidden := reworded(text, hide)) != text:
                 write_atomically(path, hidden)
 
 
-def _redact_note(machine: str, hide: Callable[[str], str], path: Path) -> str | None:
+def _redact_note(machine: str, hide: Callable[[str], str], path: Path) -> str | _Elsewhere | None:
     """Returns what kept it from being done."""
     try:
         note = SessionNote(read_text(path))
-        if note["machine"] != machine or not SessionNote.describes(note.properties):
+        if not SessionNote.describes(note.properties):
             return None
+        if note["machine"] != machine:
+            return _Elsewhere(note["machine"]) if note.reworded(hide) != note.text else None
         if note.is_newer_format:
             return "a newer jadis wrote it. Upgrade, then rebuild again"
         if (text := note.reworded(hide)) != note.text:

@@ -4,7 +4,8 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from jadis.archive.forgotten import forgotten_turns
+from jadis.archive.damage import salvaged
+from jadis.archive.forgotten import forgotten_turns, publish
 from jadis.archive.journal import is_ours, read_journals
 from jadis.archive.ledger import Ledger, session_name
 from jadis.archive.purge import request_purge
@@ -12,6 +13,7 @@ from jadis.archive.writer import title_from
 from jadis.config import Config
 from jadis.files import locked, read_text, write_atomically
 from jadis.journal.note import FORMAT, JournalLine, read_lines
+from jadis.limits import LARGEST_NOTE
 from jadis.notes.properties import read_properties
 from jadis.sessions.model import make_key
 from jadis.sessions.note import SessionNote
@@ -19,19 +21,20 @@ from jadis.sessions.note import SessionNote
 
 def sweep(config: Config, ledger: Ledger) -> None:
     """The caller holds the archive's lock."""
+    publish(config)
     if not (forgotten := forgotten_turns(config)):
         return
+    ledger.look_at_notes(everywhere=True)  # a copy may arrive at any time, in any folder
     with locked(config.places.state / "journal.lock"):
         left = _sweep_journals(config, forgotten)
     # A note that a sync removed is still in this machine's index, so any news calls for a purge.
     receipt, state = config.places.state / "swept", make_key(*sorted(forgotten), *sorted(left))
     if is_news := not receipt.exists() or receipt.read_bytes() != state.encode():
         request_purge(config.places)
-        ledger.look_at_notes(everywhere=True)
         _retitle_forks(config, ledger, forgotten)
         remove_drafts(config)
     damaged = [path for session, keys in forgotten.items() for path in ledger.damaged_notes_of(session, keys)]
-    for path in (*dict(notes_of(ledger, forgotten)), *damaged):
+    for path in (*dict(notes_of(ledger, forgotten)), *damaged, *(leftovers_of(config, forgotten) if is_news else ())):
         request_purge(config.places)
         path.resolve().unlink(missing_ok=True)
         path.unlink(missing_ok=True)  # it may have been a link
@@ -47,6 +50,18 @@ def notes_of(ledger: Ledger, sessions: Container[str]) -> Iterator[tuple[Path, S
                 note = SessionNote(read_text(path))
                 if session_name(note["agent"], note["session_id"]) == session:
                     yield path, note
+
+
+def leftovers_of(config: Config, sessions: Container[str]) -> list[Path]:
+    """Copies of their notes that are never scanned, such as a sync tool's hidden file or a merge's `.orig`."""
+    found = []
+    for path in config.sessions_folder.rglob("*"):
+        if path.name.startswith(".") or path.suffix.lower() != ".md":
+            with suppress(OSError):
+                note = salvaged(read_text(path, LARGEST_NOTE) if path.is_file() else "")
+                if session_name(note["agent"], note["session_id"]) in sessions:
+                    found.append(path)
+    return found
 
 
 def lines_of(journal: str, sessions: Container[str]) -> list[JournalLine]:

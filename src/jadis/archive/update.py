@@ -2,14 +2,14 @@
 
 import zlib
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from typing import NamedTuple
 
 from jadis import agents
 from jadis.agents.base import Log
 from jadis.archive import journal
-from jadis.archive.conflicts import take_back_from_copies
+from jadis.archive.conflicts import journal_went_back, remember_journals, take_back_from_copies
 from jadis.archive.ledger import Ledger, damage_report, discard_ledger, is_corrupt
 from jadis.archive.moving import finish_move
 from jadis.archive.redaction import redact_archive
@@ -56,7 +56,7 @@ def _update(config: Config, reporter: Reporter, reread: bool) -> Archived:
         sweep(config, ledger)
         if reread:
             redact_archive(config, ledger, reporter)
-        logs = _changed_logs(config, ledger, reread)
+        logs = _changed_logs(config, ledger, reread or journal_went_back(config))
         writer = NoteWriter(config, ledger)
         outcomes: Counter[str | None] = Counter()
         skipped = {}
@@ -76,6 +76,8 @@ def _update(config: Config, reporter: Reporter, reread: bool) -> Archived:
         save_skipped(config.places, skipped)
         recorded = journal.record(config, writer.deeds)
         ledger.commit()
+        with suppress(OSError):
+            remember_journals(config)
         for problem in damage_report(config) if ledger.damaged() else ():
             reporter.warn(problem)
     return Archived(outcomes["new"], outcomes["updated"], len(recorded))

@@ -54,7 +54,8 @@ def _csv(results: Results[Result]) -> None:
 
 
 def safe_cell(value: str) -> str:
-    """A spreadsheet would run text that starts like a formula."""
+    """A spreadsheet would run text that starts like a formula. In France, a `;` or a line end also starts a cell."""
+    value = re.sub(r';(?="*[=+@-])|\n(?="*=)', r"\g<0>'", value)
     return f"'{value}" if re.match(r"[\s\0-\x1f\x7f-\x9f]*[=+@-]", value) else value
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from jadis.addresses import without_scheme
 from jadis.config import CHAT_MASK, DEFAULT_MASK, Collection, Config, key_in, table_in
+from jadis.config.vault import links_out
 from jadis.errors import JadisError, NotFoundError, UsageError
 
 
@@ -18,6 +19,8 @@ def add(
         problem = "is a file. Name the folder that holds it" if folder.exists() else "does not exist. Check the path"
         raise JadisError(f"{folder} {problem}.")
     name = _checked(folder.name if name is None else name)
+    if links_out(config.vault, folder):  # by its target, which no sync can change
+        folder = folder.resolve()
     collection = Collection(name, folder, mask or (CHAT_MASK if chat else DEFAULT_MASK), kind, chat=chat)
     if collection in config.collections:
         return collection
@@ -106,6 +109,7 @@ def _checked(name: str) -> str:
 
 
 def _own(config: Config, name: str) -> str:
+    name = without_scheme(name).rstrip("/")
     own = [each.name for each in config.collections if not each.built_in and each.name.casefold() == name.casefold()]
     if own:
         return own[0]

@@ -12,11 +12,28 @@ _TEMPLATE_SETTINGS = {"templates.json": "folder", "plugins/templater-obsidian/da
 
 
 def top_folders(vault: Path) -> list[Path]:
-    try:
-        names = [name for name in os.listdir(vault) if name[0] != "." and name != "node_modules"]
-        return sorted(vault / name for name in names if os.path.isdir(vault / name))
-    except OSError:
-        return []
+    return _folders(vault, links=False)
+
+
+def linked_folders(vault: Path) -> list[Path]:
+    """They are not searched unasked, since a sync can bring a link to any of the user's folders."""
+    return _folders(vault, links=True)
+
+
+def links_out(vault: Path | None, folder: Path) -> bool:
+    """Whether a folder is in the vault by its path alone."""
+    return bool(vault and folder.is_relative_to(vault) and not _real(folder).is_relative_to(_real(vault)))
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `resolve` raises on a loop
+
+
+def _folders(vault: Path, *, links: bool) -> list[Path]:
+    with suppress(OSError), os.scandir(vault) as entries:
+        visible = (entry for entry in entries if entry.name[0] != "." and entry.name != "node_modules")
+        return sorted(Path(entry) for entry in visible if entry.is_symlink() == links and os.path.isdir(entry))
+    return []
 
 
 def template_folders(vault: Path) -> set[Path]:

@@ -66,7 +66,7 @@ class Indexer:
         named = {each.path for each, _ in listings if not (each.built_in or each.of_vault)}
         named.update(filter(None, [config.vault, config.archive.parent if is_named else None]))
         for folder in named.union(filter(os.path.ismount, [config.archive, *(each.path for each, _ in listings)])):
-            drives.remember(config.places, folder)
+            drives.remember(config.places, folder, config.archive)
 
     def open(self) -> Index:
         if index := open_index(self.home):
@@ -154,7 +154,8 @@ class Indexer:
 
     def _caught_up(self, index: Index) -> tuple[Index, str | None]:
         listings = list_notes(self._config, lambda _: None)
-        missing = next((absence_of(collection) for collection, stamps in listings if stamps is None), None)
+        absent = (collection for collection, stamps in listings if stamps is None)
+        missing = next((absence_of(collection, self._config.places) for collection in absent), None)
         if index.matches(listings):
             return index, missing
         behind = "The latest changes may be missing"

@@ -14,10 +14,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from jadis.config import Collection, Config
-from jadis.drives import is_there
+from jadis.config.vault import linked_folders, links_out
+from jadis.drives import how_to_accept, is_there
 from jadis.index.catalogue import Catalogue
 from jadis.notes.copies import without_idle_copies
 from jadis.notes.scan import scan
+from jadis.places import Places
 
 if TYPE_CHECKING:
     from jadis.index.fulltext import TextIndex
@@ -102,23 +104,30 @@ def list_notes(config: Config, warn: Callable[[str], None]) -> list[Listing]:
     listings = []
     for collection in config.collections:
         stamps: dict[str, int] | None = None
-        if is_there(config.places, collection.path):
+        if not collection.built_in and links_out(config.vault, collection.path):
+            warn(f"Skipped {collection.path}: it links out of the vault. Remove the collection, and add it again.")
+            stamps = {}
+        elif is_there(config.places, collection.path):
             root = str(collection.path)
             stamps = without_idle_copies(root, scan(root, collection.mask, warn, skip=unsearched))
         elif not collection.built_in:
             if collection.of_vault or not config.went_with_vault(collection.path):
-                warn(absence_of(collection))
+                warn(absence_of(collection, config.places))
         elif config.archive_is_reachable():
             stamps = {}
         listings.append(Listing(collection, stamps))
+    for link in linked_folders(config.vault) if config.vault else ():
+        is_added = any(os.path.realpath(link) == os.path.realpath(each.path) for each in config.collections)
+        if links_out(config.vault, link) and not is_added and str(link) not in unsearched:
+            warn(f"Skipped {link}: it links out of the vault. `jadis collection add` it to search it.")
     return listings
 
 
-def absence_of(collection: Collection) -> str:
+def absence_of(collection: Collection, places: Places) -> str:
     name, path = collection.name, collection.path
     if collection.built_in:
         return f"The archive is not there: {path.parent}. Mount its drive."
-    mount = "Mount its drive, put a note in it if it is meant to be new" if path.is_dir() else "Mount its drive"
+    mount = f"Mount its drive, {how_to_accept(places, path)}" if path.is_dir() else "Mount its drive"
     if collection.of_vault:
         return f"The vault is not there: {path}. {mount}, or run `jadis setup` with its new path."
     return (

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Container
+from pathlib import Path
 
 from jadis.config import DEFAULT_MASK
 from jadis.files import explain, stamp_of
@@ -27,6 +28,8 @@ def scan(root: str, mask: str, warn: Callable[[str], None], skip: Container[str]
                     is_wanted = is_deep if entry.is_dir() else matches(prefix + name)
                     if is_wanted and entry.path not in skip and os.path.realpath(entry.path) not in skip:
                         warn(f"Skipped {entry.path}: it links out of the collection. Add its target as a collection.")
+                elif entry.is_symlink() and _leads_to_skipped(entry.path, root, skip):
+                    continue
                 elif entry.is_file():
                     if matches(relative := prefix + name) and entry.path not in skip:
                         stamps[relative] = stamp_of(entry.stat())
@@ -55,6 +58,11 @@ def is_inside(path: str, root: str) -> bool:
     """
     target, top = os.path.realpath(path) + os.sep, os.path.join(os.path.realpath(root), "")
     return target.startswith(top) and os.sep + "." not in target[len(top) - 1 :]
+
+
+def _leads_to_skipped(link: str, root: str, skip: Container[str]) -> bool:
+    inside = Path(os.path.relpath(os.path.realpath(link), os.path.realpath(root)))
+    return any(os.path.join(root, each) in skip for each in (inside, *inside.parents[:-1]))
 
 
 def _is_markdown(path: str) -> bool:

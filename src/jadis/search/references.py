@@ -168,7 +168,8 @@ def whole_text(file: File) -> str:
     try:
         return read_text(file.path, LARGEST_NOTE)
     except OSError as error:
-        raise JadisError(f"{file.path} cannot be read: {explain(error)}.") from error
+        advice = "" if os.path.isdir(file.root) else f" {file.root} is not there: mount its drive."
+        raise JadisError(f"{file.path} cannot be read: {explain(error)}.{advice}") from error
 
 
 def _spelled_by_old_qmd(wanted: str, files: list[File]) -> list[File]:

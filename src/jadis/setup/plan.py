@@ -137,6 +137,7 @@ class Plan:
                 self.before.save(**self.changes)
         self.after.share()
         self._retire_old_settings()
+        _make_private(self.after)
         for agent in self.agents:
             name, wiring = self.skill_name(agent), self._wiring(agent)
             wiring.receipt.save()  # first, so that whatever is written next can be taken out
@@ -177,6 +178,15 @@ def unwire(agent: Agent, places: Places) -> None:
     wiring.save()
     ours.uninstall(wiring.receipt)
     wiring.receipt.discard()
+
+
+def _make_private(config: Config) -> None:
+    """Git and most sync tools bring an archive readable by all. A folder that also holds other things keeps its mode."""
+    ours = {*config.archive_folders, *(config.exchange.notes if config.exchange else ())}
+    is_ours_alone = all(path in ours or path.name[0] == "." for path in config.archive.glob("*"))
+    for folder in [config.archive] if is_ours_alone else config.archive_folders:
+        with suppress(OSError):
+            folder.chmod(0o700)
 
 
 def _exclusion(item: str, places: Places) -> str:
