@@ -72,6 +72,23 @@ def test_a_file_in_two_collections_is_found_once(memory, vault):
     assert memory.search("marathon", collection="goals")[0].file == "jadis://goals/run.md"
 
 
+def test_it_goes_by_the_nearest_named_collection_and_has_the_contexts_of_all(cli, memory, home):
+    (home / "vault/Work/Papers").mkdir(parents=True)
+    for name in ("Work/Papers/a.md", "Work/b.md"):
+        (home / "vault" / name).write_text("marathon")
+    cli("setup", home / "vault", "--yes", "--no-semantic")
+    for folder, name in (("vault/Work/Papers", "papers"), ("vault", "all")):
+        memory.add_collection(home / folder, name)
+    for name in ("papers", "Work", "all"):
+        memory.add_context(name, f"Of {name}")
+    assert {hit.file: hit.context for hit in memory.search("marathon")} == {
+        "jadis://papers/a.md": "Of all · Of Work · Of papers",
+        "jadis://all/Work/b.md": "Of all · Of Work",
+    }
+    assert {hit.collection for hit in memory.search("marathon", collection="Work")} == {"Work"}
+    assert memory.get("jadis://Work/b.md").context == "Of all · Of Work"
+
+
 def test_contexts_add_up_from_the_widest_folder(cli, vault):
     vault.write("sport/run.md", "marathon")
     vault.write("sportif.md", "marathon")

@@ -15,7 +15,12 @@ from jadis.cli import COMMANDS
         (["search", "knee", "--si"], ["--since"]),
         (["query", "-c", "n"], ["notes"]),
         (["recall", "--agent", "c"], ["claude-code", "codex"]),
-        (["recall", "t"], ["topic", "today", "this week"]),
+        (["recall", "t"], ["topic", "today", "this-week"]),
+        (["recall", "last", "w"], ["week"]),
+        (["recall", "graph", "ye"], ["yesterday"]),
+        (["search", "--collection=n"], ["--collection=notes"]),
+        (["search", "--collection", "=", "n"], ["notes"]),
+        (["collection", "rm", "n"], ["notes"]),
         (["collection", "ren"], ["rename"]),
         (["collection", "add", "--ch"], ["--chat"]),
         (["collection", "add", ""], []),
@@ -25,6 +30,12 @@ from jadis.cli import COMMANDS
 )
 def test_what_is_offered(cli, vault, typed, offered):
     assert cli("completion", "--after", *typed).out.splitlines() == offered
+
+
+def test_each_period_offered_is_one(cli):
+    periods = cli("completion", "--after", "search", "--since", "").out.split()
+    assert len({cli("recall", period).out.partition("\n")[0] for period in periods}) == 5
+    assert not any(cli("search", "x", "--since", period).code for period in periods)
 
 
 def test_asking_runs_no_command(cli, home):

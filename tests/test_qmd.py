@@ -105,9 +105,9 @@ def test_vec_lines_search_by_meaning(qmd, notes, model):
     (notes.path / "short.md").write_text("ok")  # too little to embed
     assert "Embedded" in qmd("embed")
     assert "Pending" not in qmd("status")
-    for text in ("vec: vendre du pain", "lex: zzzz\nvec: vendre du pain"):
+    for text in ("vec: vendre du pain", "lex: zzzz\nvec: vendre du pain", 'lex: "no such"\nvec: vendre du pain'):
         assert files(qmd("query", text, "--json"))[0] == "My Plan (v2).md"
-    assert files(qmd("vsearch", "mal au genou", "--json"))[0] == "knee.md"
+    assert files(qmd("vsearch", 'mal au "genou"', "--json"))[0] == "knee.md"
 
 
 @pytest.mark.parametrize(
@@ -244,6 +244,29 @@ def test_the_import_fits_in_with_a_vault(cli, settings, memory, home):
         assert memory.get(address).body == "apple"
     assert len(memory.search("apple")) == 4
     assert "to import" not in cli("setup", "--dry-run").out
+
+
+def test_what_qmd_ignores_in_the_vault_is_skipped_or_named(cli, qmd, settings, memory, home):
+    settings.write_text(
+        "collections:\n  all: {path: ~/work, ignore: [drafts/**, 2024/**, '**/*.old.md']}\n"
+        "  year: {path: ~/work/2024, pattern: 'd*.md'}\n"
+    )
+    plan = cli("setup", home / "work", "--yes", "--no-semantic").out
+    for said in ("since qmd ignores them: drafts\n", "it ignores **/*.old.md, but", "only the notes that fit its mask"):
+        assert said in plan
+    assert sorted(hit.file[8:] for hit in memory.search("apple")) == ["all/a.md", "all/x,y.md", "year/d.md"]
+
+
+def test_a_script_may_add_what_the_vault_already_gives(cli, qmd, settings, home):
+    assert "`jadis setup` imports" in qmd("search", "apple", "-c", "work", code=1)
+    settings.unlink()
+    cli("setup", home / "work", "--yes", "--no-semantic")
+    for folder in ("work", "work/drafts"):
+        assert "created" in qmd("collection", "add", home / folder)
+    assert len(files(qmd("search", "apple", "-c", "work", "--json"))) == 4
+    for name in ("work", "again"):
+        assert "already" in qmd("collection", "add", home / "work", "--name", name, code=1)
+    qmd("collection", "remove", "qmd://work/")
 
 
 @pytest.mark.parametrize(("variable", "folder"), [("QMD_CONFIG_DIR", "other/qmd"), ("XDG_CONFIG_HOME", "other")])

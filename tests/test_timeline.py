@@ -151,3 +151,9 @@ def test_an_unknown_session_is_a_failure(cli) -> None:
 def test_a_misspelt_period_is_pointed_out(cli, typed, meant):
     said = cli("recall", *typed.split()).err
     assert said == (f"jadis: That was read as a topic. For the period, run `jadis recall {meant}`.\n" if meant else "")
+
+
+def test_a_bare_id_gives_its_session(cli, home):
+    ClaudeLog(home).user("Revert 75209fd2").assistant("Reverted.").save()
+    assert cli("recall", "5e551011").out == cli("recall", "session", "5e551011").out
+    assert "On “75209fd2”" in cli("recall", "75209fd2").out

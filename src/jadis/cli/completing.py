@@ -40,17 +40,25 @@ function __jadis_words
 end
 complete -c jadis -n '__jadis_words >/dev/null' -f -a '(__jadis_words)'""",
 }
-_PERIODS = ("today", "yesterday", "this week", "last week", "last month")
+_PERIODS = ("today", "yesterday", "this-week", "last-week", "last-month")  # one word, so that none needs quoting
 _FIRST_WORDS = {"recall": ("topic", "file", "session", "graph", *_PERIODS), "hook": agents.NAMES}
 
 
 def completion(parser: Parser, memory: Memory) -> None:
     if parser.arguments[:1] == ["--after"]:
         *before, start = parser.arguments[1:] or [""]
+        option = ""
+        if start == "=":  # bash makes three words of `--name=value`
+            start = ""
+        elif before[-1:] == ["="]:
+            before.pop()
+        elif start.startswith("--") and "=" in start:
+            name, _, start = start.partition("=")
+            before, option = [*before, name], f"{name}="
         with suppress(JadisError):
             for word in dict.fromkeys(_offers(before, start, memory)):
                 if word.startswith(start):
-                    say(word)
+                    say(option + word)
         return
     parser.epilog = 'In ~/.bashrc: eval "$(jadis completion bash)"'
     parser.add_argument("shell", choices=_SCRIPTS)
@@ -81,8 +89,12 @@ def _offers(before: list[str], start: str, memory: Memory) -> Iterable[str]:
         return (
             name for action in parser._actions if action.help != argparse.SUPPRESS for name in action.option_strings
         )
-    if before in (["ls"], ["collection", "remove"], ["collection", "rename"]):
+    if before in (["ls"], *(["collection", action] for action in ("remove", "rm", "rename", "mv"))):
         return _values("collection")
+    if before[0] == "recall" and before[-1] in ("last", "this"):
+        return ("week", "month", "year")
+    if before == ["recall", "graph"]:
+        return _PERIODS
     return _FIRST_WORDS.get(before[0], choices) if len(before) == 1 else ()
 
 

@@ -1,8 +1,10 @@
 """`recall` and `resume`."""
 
 import os
+import re
 import sys
 from argparse import Namespace
+from contextlib import suppress
 from itertools import groupby
 
 from jadis.cli.parser import Parser, positive
@@ -48,6 +50,8 @@ def recall(parser: Parser, memory: Memory) -> None:
 
         scope = {"project": given.project, "agent": given.agent, "everything": given.all}
         show_graph(memory, " ".join(rest), **scope, output=given.output, open_it=not given.no_open, as_json=given.json)
+    elif not rest and _names_a_session(memory, form):
+        _session(memory, given, [form])
     else:
         period, words = split_period(given.text)
         if words:
@@ -56,6 +60,13 @@ def recall(parser: Parser, memory: Memory) -> None:
                 complain(f"That was read as a topic. For the period, run `jadis recall {meant}`.")
         else:
             _timeline(memory, given, period)
+
+
+def _names_a_session(memory: Memory, word: str) -> bool:
+    """As the timeline prints it. A commit's hash looks the same, and is a topic."""
+    with suppress(JadisError):
+        return bool(re.fullmatch(r"[0-9a-f]{8}[0-9a-f-]*", word) and memory.recall_session(word))
+    return False
 
 
 def _wordings(arguments: list[str]) -> list[str]:

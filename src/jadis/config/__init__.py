@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -191,11 +191,11 @@ class Config:
             return True
         return is_there(self.places, self.archive.parent) and not is_bare_mount_point(self.places, self.archive)
 
-    def context_of(self, collection: str, relative: str) -> str | None:
-        """What the user said of this note's folders, from the widest to the nearest."""
-        uri = f"jadis://{collection}/{relative}/"
-        found = sorted(key for key in self.contexts if key == "/" or uri.startswith(key.rstrip("/") + "/"))
-        return " · ".join(self.contexts[key] for key in found) or None
+    def context_of(self, addresses: Iterable[str]) -> str | None:
+        """What the user said of a note's folders, under each of its addresses, from the widest to the nearest."""
+        keys = sorted(self.contexts)
+        found = (key for uri in addresses for key in keys if key == "/" or f"{uri}/".startswith(key.rstrip("/") + "/"))
+        return " · ".join(dict.fromkeys(self.contexts[key] for key in found)) or None
 
     def machine(self) -> str:
         """This machine's name. It is saved outside the config file, which people copy between machines."""

@@ -24,19 +24,17 @@ def scan(root: str, mask: str, warn: Callable[[str], None], skip: Container[str]
             if (name := entry.name)[0] == "." or name == "node_modules":
                 continue
             try:
-                if entry.is_symlink() and not is_inside(entry.path, root):
-                    is_wanted = is_deep if entry.is_dir() else matches(prefix + name)
-                    if is_wanted and entry.path not in skip and os.path.realpath(entry.path) not in skip:
-                        warn(f"Skipped {entry.path}: it links out of the collection. Add its target as a collection.")
-                elif entry.is_symlink() and _leads_to_skipped(entry.path, root, skip):
+                if entry.is_symlink() and _is_skipped(entry.path, root, skip):
                     continue
+                if entry.is_symlink() and not is_inside(entry.path, root):
+                    if is_deep if entry.is_dir() else matches(prefix + name):
+                        warn(f"Skipped {entry.path}: it links out of the collection. Add its target as a collection.")
                 elif entry.is_file():
                     if matches(relative := prefix + name) and entry.path not in skip:
                         stamps[relative] = stamp_of(entry.stat())
-                elif entry.is_dir():
-                    if is_deep and not entry.is_symlink() and entry.path not in skip:  # its target is walked anyway
-                        folders.append((entry.path, f"{prefix}{name}/"))
-                elif matches(prefix + name):
+                elif is_deep and entry.is_dir(follow_symlinks=False) and entry.path not in skip:
+                    folders.append((entry.path, f"{prefix}{name}/"))  # a link's target is walked anyway
+                elif not entry.is_dir() and matches(prefix + name):
                     warn(f"Skipped {entry.path}: it is a broken link, or not a file.")
             except OSError as error:
                 warn(f"Skipped {entry.path}: {explain(error)}.")
@@ -60,9 +58,11 @@ def is_inside(path: str, root: str) -> bool:
     return target.startswith(top) and os.sep + "." not in target[len(top) - 1 :]
 
 
-def _leads_to_skipped(link: str, root: str, skip: Container[str]) -> bool:
-    inside = Path(os.path.relpath(os.path.realpath(link), os.path.realpath(root)))
-    return any(os.path.join(root, each) in skip for each in (inside, *inside.parents[:-1]))
+def _is_skipped(link: str, root: str, skip: Container[str]) -> bool:
+    """Itself, or where it leads."""
+    target, top = Path(os.path.realpath(link)), os.path.realpath(root)
+    inside = (each.relative_to(top) for each in (target, *target.parents) if each.parent.is_relative_to(top))
+    return link in skip or str(target) in skip or any(os.path.join(root, each) in skip for each in inside)
 
 
 def _is_markdown(path: str) -> bool:

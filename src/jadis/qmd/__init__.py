@@ -18,8 +18,7 @@ _COMMANDS = {
 _ALIASES = {"vector-search": "vsearch", "deep-search": "query"}
 _INSTEAD = {
     "mcp": "`jadis mcp` is a server with tools of its own, and `jadis setup` installs it.",
-    "skill": "`jadis setup` installs the recall skill.",
-    "skills": "`jadis setup` installs the recall skill.",
+    **dict.fromkeys(("skill", "skills", "--skill"), "`jadis setup` installs the recall skill."),
     "bench": "`jadis bench` measures search on your own questions.",
     "cleanup": "The index cleans itself, and `jadis update --rebuild` makes it afresh.",
     "doctor": "`jadis status` says what needs attention.",
@@ -46,9 +45,22 @@ def _dispatch(arguments: list[str]) -> None:
         from jadis.memory import Memory
 
         command = getattr(import_module(f"{__name__}.{_COMMANDS[name]}"), name.replace("-", "_"))
-        command(given, Memory(reporter=TerminalReporter()))
+        try:
+            command(given, Memory(reporter=TerminalReporter()))
+        except UsageError as error:
+            if "no collection named" not in str(error) or not _has_more_to_import():
+                raise
+            raise UsageError(f"{error} `jadis setup` imports those of qmd.") from error
     else:
         _refuse(name)
+
+
+def _has_more_to_import() -> bool:
+    from jadis.config import Config
+    from jadis.places import Places
+    from jadis.setup.from_qmd import QmdImport
+
+    return bool(QmdImport(Config(Places())).collections)
 
 
 def _refuse(name: str) -> None:

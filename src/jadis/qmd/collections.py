@@ -4,9 +4,11 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from jadis.cli.terminal import say
+from jadis.cli.terminal import complain, say
+from jadis.config import DEFAULT_MASK, Config
 from jadis.errors import UsageError
 from jadis.memory import Memory
+from jadis.places import Places
 from jadis.qmd.options import require
 from jadis.qmd.spelling import address
 from jadis.search.filters import known
@@ -44,9 +46,15 @@ def _add(given: Namespace, memory: Memory) -> None:
     from jadis.qmd.upkeep import show_indexed
 
     path = require(given, 1, "collection add PATH [--name NAME] [--mask GLOB]")[0]
-    name = given.name or Path(path).expanduser().resolve().name
-    if any(each.name == name and not each.built_in for each in memory.collections()):
-        raise UsageError(f"Collection '{name}' already exists. Choose another name with --name.")
+    folder = Path(path).expanduser().resolve()
+    name = given.name or folder.name
+    for each in Config(Places()).collections:
+        if each.built_in or each.of_vault:  # a script cannot know of these
+            continue
+        if each.name == name:
+            raise UsageError(f"Collection '{name}' already exists. Choose another name with --name.")
+        if (each.path.resolve(), each.mask) == (folder, given.mask or DEFAULT_MASK):
+            raise UsageError(f"Collection '{each.name}' already has this path and pattern. Use it, or remove it first.")
     added = memory.add_collection(path, name, mask=given.mask)
     say(f"Collection: {added.path} ({added.mask})\n")
     show_indexed(memory.update())
@@ -70,8 +78,11 @@ def _show(given: Namespace, memory: Memory) -> None:
 
 def _remove(given: Namespace, memory: Memory) -> None:
     name = require(given, 1, "collection remove NAME")[0]
+    before = Config(Places()).skipped
     memory.remove_collection(name)
     say(f"✓ Removed collection '{name}'")
+    for folder in Config(Places()).skipped.keys() - before.keys():
+        complain(f"No collection searches {folder} now, since it is the vault's. Add it again to undo that.")
 
 
 def _rename(given: Namespace, memory: Memory) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from argparse import Namespace
+from contextlib import suppress
 
 from jadis.cli.terminal import complain
 from jadis.errors import NoVectorsError, UsageError
@@ -20,7 +21,7 @@ def search(given: Namespace, memory: Memory) -> None:
 
 def vsearch(given: Namespace, memory: Memory) -> None:
     try:
-        show(memory.vsearch(_text(given, "vsearch"), **_options(given)), given)
+        show(memory.vsearch(_as_prose(_text(given, "vsearch")), **_options(given)), given)
     except NoVectorsError as error:  # for qmd this is no failure
         show(Results([], [str(error)]), given)
 
@@ -33,9 +34,13 @@ def query(given: Namespace, memory: Memory) -> None:
     if keywords:
         find = memory.query if meaning else memory.search
         options["meaning"] = meaning
-        found = _best_of([find(words, **options) for words in keywords], options["limit"])
+        searches = [find(words, **options) for words in keywords]
+        if meaning and any('"' in words for words in keywords):  # a phrase binds its own line alone
+            with suppress(NoVectorsError):
+                searches.append(memory.vsearch(_as_prose(meaning), **options))
+        found = _best_of(searches, options["limit"])
     elif meaning:
-        found = _by_meaning(memory, meaning, options)
+        found = _by_meaning(memory, _as_prose(meaning), options)
     else:
         found = memory.query(lines[0][1] if lines else text, **options)
     show(found, given)
@@ -75,8 +80,12 @@ def _typed_lines(text: str) -> list[tuple[str, str]]:
     return typed
 
 
+def _as_prose(text: str) -> str:
+    """With no exact phrase or exclusion."""
+    return re.sub(r'["«»“”]|(?<!\S)-', " ", text)
+
+
 def _by_meaning(memory: Memory, text: str, options: SearchOptions) -> Results[Result]:
-    text = re.sub(r'"|(?<!\S)-', " ", text)  # prose has no exact phrase or exclusion
     try:
         return memory.vsearch(text, **options)
     except NoVectorsError as error:

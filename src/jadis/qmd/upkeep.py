@@ -21,7 +21,7 @@ def show_indexed(done: Update) -> None:
 
 def embed(given: Namespace, memory: Memory) -> None:
     done = memory.embed(force=given.force)
-    say(f"✓ Embedded {count(done.new, 'chunk')}, of {done.total:,} in all.")
+    say(f"✓ Embedded {count(done.new, 'new chunk')}. All {done.total:,} have a vector.")
 
 
 def status(_: Namespace, memory: Memory) -> None:

@@ -40,7 +40,8 @@ class Search:
             raise UsageError(f"The limit must be 1 or more, not {limit}.")
         self._config, self._index, self._filters = config, index, make_filters(config, index, **filters)
         self._limit, self._min_score = min(limit or 1 << 30, 1 << 30), min_score
-        self._presenter = Presenter(config, index, full=full, explain=explain)
+        is_filtered = bool(filters.get("collection") or filters.get("kind"))
+        self._presenter = Presenter(config, index, full=full, explain=explain, is_filtered=is_filtered)
         self._embedder = Embedder(config, Reporter())
         self._meant = meaning
         self._notices: list[str] = []

@@ -9,6 +9,7 @@ from jadis.index.store import Index
 from jadis.index.terms import terms_of
 from jadis.search.excerpts import excerpt
 from jadis.search.keywords import Hit, KeywordRanking
+from jadis.search.overlap import best_known, entries_of
 from jadis.search.references import whole_text
 from jadis.search.results import Result
 from jadis.text import shorten
@@ -18,8 +19,10 @@ Scorer = Callable[[Hit], float]
 
 
 class Presenter:
-    def __init__(self, config: Config, index: Index, *, full: bool, explain: bool) -> None:
+    def __init__(self, config: Config, index: Index, *, full: bool, explain: bool, is_filtered: bool) -> None:
+        """With `is_filtered`, a note keeps the address of the collection in which it passed the filters."""
         self._config, self._index, self._full, self._explain = config, index, full, explain
+        self._is_filtered = is_filtered
 
     def coverage(self, ranking: KeywordRanking, hits: list[Hit]) -> float:
         """The share of the question that the first hit holds, where rare words count for more."""
@@ -42,19 +45,21 @@ class Presenter:
             is_whole = action or file.chat_fields is not None  # one line of its file stands for all of it
             passage_shown = passage._replace(text=passage.text.replace("\n", " ")) if is_whole else passage
             line, snippet = (passage.line, shorten(passage.text, 600)) if action else excerpt(passage_shown, weights)
+            entries = entries_of(self._config, self._index, file)
+            shown = file if self._is_filtered else best_known(self._config, entries)
             yield Result(
-                docid="#" + file.docid,
+                docid="#" + shown.docid,
                 score=max(round(score(hit), 2), 0.01),
-                file=file.uri,
+                file=shown.uri,
                 path=file.path,
                 line=line,
                 title=document.title,
                 heading=passage.heading or None,
                 snippet=snippet,
-                collection=file.collection,
+                collection=shown.collection,
                 kind=document.kind,
                 date=passage.date,
-                context=self._config.context_of(file.collection, file.relative),
+                context=self._config.context_of(each.uri for each in entries),
                 session_id=document.session_id,
                 agent=document.agent,
                 project=document.project,

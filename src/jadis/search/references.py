@@ -14,6 +14,7 @@ from jadis.index.terms import analyse, fold
 from jadis.limits import LARGEST_NOTE, LONGEST_NAME, require_short
 from jadis.notes.scan import is_inside, matcher
 from jadis.search.filters import encodable, known_collections
+from jadis.search.overlap import entries_of
 
 _MOST_WILDCARDS = 6
 
@@ -157,7 +158,7 @@ class Shelf:
             end = line + (count or len(lines))
             body = as_text([each for each in read_chat(text, file.chat_fields) if line <= each.line < end])
         title = next((document.title for document in self._catalogue.documents("file = ?", file.id)), file.relative)
-        context = self._config.context_of(file.collection, file.relative)
+        context = self._config.context_of(each.uri for each in entries_of(self._config, self._index, file))
         return NoteText("#" + file.docid, file.uri, file.path, title, line, len(lines), body, context)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 from typing import Any
 
 from jadis.config import DEFAULT_MASK, Collection, Config, collections
@@ -21,7 +22,10 @@ class QmdImport:
         usual = self._places.folder("XDG_CONFIG_HOME", ".config") / "qmd"
         self.file = self._places.folder("QMD_CONFIG_DIR", str(usual)) / "index.yml"
         self.collections: list[Collection] = []
+        self._all: list[Collection] = []
         self.contexts: dict[str, str] = {}
+        self.skips: list[str] = []
+        """Folders that qmd ignores, and that the vault's own collections would search."""
         self.warnings: list[str] = []
         try:
             settings = self._read()
@@ -35,6 +39,8 @@ class QmdImport:
                 self._find_collection(name.strip(), _settings(table, "its entry"))
             except ValueError as error:
                 self.warnings.append(f"{name} is left out: {error}.")
+        for each in self.collections:
+            self._fit_into_vault(each)
 
     def __bool__(self) -> bool:
         return bool(self.collections or self.contexts)
@@ -46,11 +52,15 @@ class QmdImport:
         short = self._places.abbreviate
         found = f"{count(len(self.collections), 'collection')} and {count(len(self.contexts), 'context')}"
         each = (f"  {one.name}  {short(one.path)}  {one.mask}" for one in self.collections)
-        return [f"{found if self else 'nothing'} to import from {short(self.file)}", *each]
+        skipped = [f"  Skipped, since qmd ignores them: {', '.join(self.skips)}"] * bool(self.skips)
+        return [f"{found if self else 'nothing'} to import from {short(self.file)}", *each, *skipped]
 
     def carry_out(self) -> list[str]:
         """Returns what went wrong, since the rest of the setup does not depend on it."""
         problems = []
+        if self.skips:
+            config = Config(self._places)
+            config.save(skip_folders=list(dict.fromkeys([*config.values.get("skip_folders", ()), *self.skips])))
         for each in self.collections:
             mask = None if each.mask == DEFAULT_MASK else each.mask
             try:
@@ -89,7 +99,7 @@ class QmdImport:
         if not os.path.isdir(folder := self._places.expand(os.path.normpath(path))):
             raise ValueError(f"{folder} is not there. Mount its drive or correct the path, and run this again")
         contexts = _table(settings.get("context"), "`context`")
-        new = Collection(name, folder, _mask(settings))
+        self._all.append(new := Collection(name, folder, _mask(settings)))
         if self._is_new(new):
             self.collections.append(new)
             if settings.get("update"):
@@ -117,6 +127,26 @@ class QmdImport:
             if is_here and other.mask == new.mask:
                 raise ValueError(f"its notes are already in the collection {other.name}")
         return True
+
+    def _fit_into_vault(self, new: Collection) -> None:
+        """The vault's own collections overlap with those of qmd, and know nothing of their masks."""
+        own = [each for each in self._config.collections if each.of_vault and each.path != self._config.vault]
+        if not (vault := self._config.vault):
+            return
+        if replaced := next((each for each in own if each.path == new.path), None):
+            if new.mask != replaced.mask:
+                self.warnings.append(f"{new.name}: in {replaced.name}, only the notes that fit its mask are searched.")
+            return
+        own = [each for each in own if each.path.is_relative_to(new.path) or new.path.is_relative_to(each.path)]
+        ignored = [glob[1:] for glob in re.findall(r"(?:\{[^{}]*\}|\[,\]|[^,])+", new.mask) if glob[0] == "!"]
+        for glob in dict.fromkeys(glob.removesuffix("/**") for glob in ignored) if own else ():
+            folder = Path(os.path.normpath(new.path / glob))
+            if any(folder == each.path for each in self._all):  # it is a collection of its own
+                continue
+            if folder.is_dir() and folder != vault and folder.is_relative_to(vault):
+                self.skips.append(folder.relative_to(vault).as_posix())
+            else:
+                self.warnings.append(f"{new.name}: it ignores {glob}, but the vault's own collections do not.")
 
     def _find_context(self, address: str, value: Any) -> None:
         known = {each.casefold() for each in self._config.contexts}

@@ -181,7 +181,7 @@ def unwire(agent: Agent, places: Places) -> None:
 
 
 def _make_private(config: Config) -> None:
-    """Git and most sync tools bring an archive readable by all. A folder that also holds other things keeps its mode."""
+    """A sync brings an archive readable by all. A folder that also holds other things keeps its mode."""
     ours = {*config.archive_folders, *(config.exchange.notes if config.exchange else ())}
     is_ours_alone = all(path in ours or path.name[0] == "." for path in config.archive.glob("*"))
     for folder in [config.archive] if is_ours_alone else config.archive_folders:
