@@ -308,7 +308,9 @@ def test_a_second_profile_leaves_the_first_wired(cli, home, user, monkeypatch):
 # What is archived and searched
 
 
-@pytest.mark.parametrize("exclusion", ["acme [eu]", "ACME*", "acme [eu]/", "~/clients", "./acme [eu]", ".", "~/link"])
+@pytest.mark.parametrize(
+    "exclusion", ["acme [eu]", "ACME*", "acme [eu]/", "~/clients", "~\\clients", "./acme [eu]", ".", "~/link"]
+)
 def test_an_excluded_project_is_never_archived(cli, home, user, monkeypatch, exclusion):
     (home / "clients/acme [eu]").mkdir(parents=True)
     (home / "link").symlink_to("clients")

@@ -84,13 +84,23 @@ def write_atomically(path: Path, text: str, *, durable: bool = True) -> None:
                     os.fsync(file.fileno())
             with suppress(FileNotFoundError):
                 draft.chmod(target.stat().st_mode & 0o777)
-            draft.replace(target)
+            _replace(draft, target)
         except BaseException as error:
             with suppress(OSError):
                 draft.unlink()
             if isinstance(error, OSError):
                 error.filename = str(path)  # a failed write names no file
             raise
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses for as long as another program reads the target."""
+    for _ in range(40 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(0.05)
+    draft.replace(target)
 
 
 @contextmanager
@@ -108,6 +118,11 @@ def _own_draft(target: Path) -> Iterator[Path]:
             yield target.with_name(f".{target.name}.jadis-draft")
         finally:
             os.close(folder)
+
+
+def joined(root: str | Path, relative: str) -> str:
+    """Relative names are kept with `/` everywhere, and paths are compared as the system spells them."""
+    return os.path.join(root, relative.replace("/", os.sep))
 
 
 def stamp_of(status: os.stat_result) -> int:

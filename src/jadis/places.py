@@ -26,5 +26,6 @@ class Places:
         return self.home / (path[2:] if path == "~" or path.startswith(("~/", "~\\")) else path)
 
     def abbreviate(self, path: str | Path) -> str:
+        """With `/` on every system, since it may be saved and reach another."""
         text, home = str(path), str(self.home)
-        return "~" + text[len(home) :] if text.startswith(home + os.sep) else text
+        return "~" + text[len(home) :].replace(os.sep, "/") if text.startswith(home + os.sep) else text

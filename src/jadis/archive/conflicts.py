@@ -40,7 +40,9 @@ def journal_went_back(config: Config) -> bool:
 
 
 def remember_journals(config: Config) -> None:
-    write_atomically(config.places.state / _SIZES, json.dumps(_journal_sizes(config)), durable=False)
+    path, sizes = config.places.state / _SIZES, json.dumps(_journal_sizes(config), sort_keys=True)
+    if not path.exists() or path.read_bytes() != sizes.encode():
+        write_atomically(path, sizes, durable=False)
 
 
 def _journal_sizes(config: Config) -> dict[str, int]:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from jadis.archive.damage import describe_damage, is_damaged, is_note_of, is_whole, salvaged, turn_keys
 from jadis.config import DEFAULT_MASK, Config
-from jadis.files import make_private_folder, read_text, stamp_of, write_atomically
+from jadis.files import joined, make_private_folder, read_text, stamp_of, write_atomically
 from jadis.notes.properties import read_properties
 from jadis.notes.scan import scan
 from jadis.places import Places
@@ -185,7 +185,7 @@ class Ledger:
             folders |= {collection.path for collection in self._config.collections}
         for folder in folders:
             for relative, stamp in scan(str(folder), DEFAULT_MASK, warn=lambda _: None).items():
-                if known.get(path := os.path.join(folder, relative)) != stamp:
+                if known.get(path := joined(folder, relative)) != stamp:
                     with suppress(OSError):  # indexing names the files that cannot be read
                         self._learn(path, stamp)
         inside = os.path.join(self._config.sessions_folder, "")

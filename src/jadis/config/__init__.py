@@ -167,9 +167,9 @@ class Config:
         from fnmatch import fnmatchcase
 
         pairs = [(f"{project or NO_PROJECT}/".casefold(), f"{exclusion.strip().rstrip('/')}/".casefold(), "")]
-        if "/" in exclusion:
+        if "/" in _plain(exclusion):
             top = self.places.expand(exclusion)  # clients log the folder with its links followed
-            pairs += ((f"{folder}/", f"{each}/", "*") for each in (top, os.path.realpath(top)))
+            pairs += ((f"{_plain(folder)}/", f"{_plain(each)}/", "*") for each in (top, os.path.realpath(top)))
         # A name with brackets is also taken as it is written.
         return any(text.startswith(start) or fnmatchcase(text, start + rest) for text, start, rest in pairs)
 
@@ -299,6 +299,11 @@ class Config:
 
     def error(self, problem: str) -> JadisError:
         return JadisError(f"{self.places.config_file} {problem}. Correct that file, or move it away to start afresh.")
+
+
+def _plain(path: str | Path) -> str:
+    """Windows takes either slash, and any case."""
+    return os.path.normcase(path).replace("\\", "/")
 
 
 def default_archive(places: Places, vault: Path | None) -> Path:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from jadis.files import joined
+
 _SCHEMA = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value);
 CREATE TABLE files (
@@ -43,7 +45,7 @@ class File(NamedTuple):
 
     @property
     def path(self) -> str:
-        return os.path.join(self.root, self.relative)
+        return joined(self.root, self.relative)
 
     @property
     def chat_fields(self) -> dict[str, str] | None:

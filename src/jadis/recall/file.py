@@ -50,12 +50,12 @@ def file_history(sessions: Sessions, path: str, home: Path, *, everything: bool)
     typed = normalize("NFC", os.path.expanduser(clean(path))).replace("\\", "/")
     if not (name := typed.rstrip("/").rpartition("/")[2]).strip("."):
         raise UsageError("Name a file, as in `jadis recall file src/auth.py`.")
-    absolute = os.path.abspath(typed)
+    absolute = os.path.abspath(typed).replace(os.sep, "/")
     here = project_of(os.path.dirname(absolute) if os.path.isabs(typed) else os.getcwd(), home)
     exact, ending = here.relative(absolute), "/" + os.path.normpath(typed).replace("\\", "/").lstrip("/")
 
     def is_exact(session: SessionInfo, file: str) -> bool:
-        return file == absolute or (session.project == here.name and file == exact)
+        return file.replace("\\", "/") == absolute or (session.project == here.name and file == exact)
 
     def is_alike(session: SessionInfo, file: str) -> bool:
         return f"/{file}".endswith(ending) or (bool(session.project) and ending.endswith(f"/{session.project}/{file}"))

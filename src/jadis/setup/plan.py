@@ -193,7 +193,7 @@ def _exclusion(item: str, places: Places) -> str:
     """A folder is typed from the current one, and the config's paths start at the home."""
     if not item.strip():
         raise UsageError("--exclude is empty. Give it a project's name or folder.")
-    is_folder = ("/" in item or item in (".", "..")) and os.path.isdir(os.path.expanduser(item))
+    is_folder = ("/" in item or os.sep in item or item in (".", "..")) and os.path.isdir(os.path.expanduser(item))
     return places.abbreviate(_existing_folder(item)) if is_folder else item.strip()
 
 

@@ -95,7 +95,7 @@ class _Reader:
         if role and not is_error and (tool in _EDITORS or (tool == "read_file" and role == "assistant")):
             path = text_at(arguments, "file_path") or text_at(arguments, "absolute_path")
             if path and not PureWindowsPath(path).drive:  # the log may come from another system
-                path = os.path.normpath(os.path.join(self.cwd, path))
+                path = os.path.normpath(os.path.join(self.cwd, path)).replace(os.sep, "/")
             self.transcript.touched("changed" if tool in _EDITORS else "read", source, time, path, role)
 
     def _narrate(self, source: str, time: datetime, call: Call, agent_id: str) -> None:
