@@ -119,6 +119,28 @@ def full_disk_stops_no_agent_and_loses_no_action(small_home, memory):
     assert [action.pointer for action in memory.actions("Thaw")] == [issue(7)]
 
 
+def full_disk_is_named_by_the_brief_and_by_forget(small_home, cli):
+    grown(small_home)
+    fill(small_home)
+    hooks = Hooks(small_home)
+    assert "could not archive" in hooks.start()
+    hooks.settle()
+    assert "No space left on device" in cli("forget", session(small_home, 0).session_id, "--yes").err
+
+
+def full_disk_under_the_archive_only_delays_a_forget(home, cli, memory):
+    (drive := home / "drive").mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=1m", "none", drive], check=True)
+    (log := session(home, 0)).save()
+    cli("setup", "--archive", drive, "--yes", "--no-semantic")
+    (drive / ".cache").mkdir()
+    fill(drive)
+    assert "goes with the first `jadis update`" in cli("forget", log.session_id, "--yes").err
+    (drive / ".cache/filler").unlink()
+    memory.update()
+    assert memory.recall("last 30 days") == []
+
+
 def full_disk_that_is_unmounted_leaves_its_mount_point_empty(small_home, cli):
     (drive := small_home / "drive").mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "none", drive], check=True)
@@ -185,7 +207,8 @@ def test_a_mount_point_that_another_program_wrote_to_is_not_the_vault(home, cli,
     (vault / stray).parent.mkdir(parents=True)
     (vault / stray).write_text("{}")
     assert (cli("update").code, (vault / "Jadis").exists()) == (1, False)
-    assert "make a folder named Jadis in it" in cli("status").out
+    for advice in (cli("status").out, cli("setup", vault, "--yes").err):
+        assert "make a folder named Jadis in it" in advice
     (vault / "Jadis").mkdir()
     assert "1 new" in cli("update").out
 

@@ -124,14 +124,15 @@ def test_a_silent_merge_points_to_the_pull_request_that_the_session_opened(hooks
     pull = "https://github.com/ana/orchard/pull/44"
     run = partial(hooks.bash, log) if by == "hook" else log.bash
     run("gh pr create --title 'Prune old branches'", pull)
-    for number in (44, 4):
-        run(f"gh pr merge {number} --squash", "")
+    for command in ("cd ~/orchard/ && gh pr merge 44", "gh pr merge 4", "cd ../web && gh pr merge 44"):
+        run(command, "")
     log.save()
     memory.update()
     merged = [action[2:5] for action in memory.actions() if action.action == "pr.merged"]
     assert sorted(merged, key=str) == [
         ("ana/orchard", pull, "Prune old branches"),
         (None, "#4", "Report the pruning bug upstream"),
+        (None, "#44", "Report the pruning bug upstream"),
     ]
 
 
@@ -247,7 +248,7 @@ def test_an_error_is_kept_for_status_until_the_hook_works(hooks, log):
 
 def test_a_session_starts_with_word_that_the_config_stops_archiving(hooks):
     hooks.configure("not toml [")
-    assert "`jadis status` says why" in hooks.start()
+    assert "Run `jadis status`" in hooks.start()
     assert "is not valid TOML" in errors()[0]
     hooks.environment["CLAUDE_CODE_ENTRYPOINT"] = "sdk-cli"
     assert not hooks.start()

@@ -158,6 +158,14 @@ def test_too_long_a_conversation_is_named_and_keeps_its_note(cli, home, monkeypa
     assert said(read_note(*session_paths(home))) == ["Prune the trees"]
 
 
+def test_an_excluded_projects_log_is_no_problem_however_long(cli, home, monkeypatch):
+    monkeypatch.setattr("jadis.sessions.transcript.LONGEST_CONVERSATION", 10)
+    ClaudeLog(home).user("Far too long a request").save()
+    assert "Skipped" in cli("update").err
+    assert "Skipped /" not in cli("setup", "--exclude", "orchard", "--yes", "--no-semantic").err
+    assert "could not be archived" not in cli("status").out
+
+
 def test_a_note_that_trips_the_indexer_is_named_and_stops_no_other(cli, vault):
     about = '---\nformat: "1"\nsession_id: x\nagent: codex\nmachine: mini\n---\n'
     odd = vault.write("odd.md", f"{about}<!-- jadis person abc 0001-01-01T00:00:00+14:00 -->\nquince")

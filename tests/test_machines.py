@@ -187,6 +187,10 @@ def test_an_older_journal_that_leaves_no_copy_costs_no_action(laptop: Machine) -
     journal.write_text(older)
     laptop("update")
     assert journal.read_text() == newer
+    journal.unlink()  # by the user, so a new one in its place is no older version
+    laptop("remember", "it froze")
+    laptop("update")
+    assert len(laptop("actions", "--json").json) == 1
 
 
 def test_a_sync_that_brings_back_an_older_vault_undoes_no_forget(home, cli) -> None:
@@ -208,6 +212,9 @@ def test_a_rebuild_names_the_machine_whose_notes_it_cannot_redact(machines) -> N
     assert "redact" not in mini("update", "--rebuild").err
     mini.config_file.write_text(mini.config_file.read_text().replace("ACME-[0-9a-f]+", "pear"))
     assert "There is text to redact in 1 note of laptop" in mini("update", "--rebuild").err
+    mini.name = "laptop"  # which is gone
+    mini("update", "--rebuild")
+    assert "pear trees" not in archived(mini, "Sessions").read_text()
 
 
 def test_setup_makes_a_cloned_archive_private(machines) -> None:

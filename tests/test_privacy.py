@@ -64,9 +64,19 @@ def test_a_link_that_arrives_in_the_vault_is_searched_only_once_it_is_added(cli,
     settings.write_text(settings.read_text().replace("<!-- jadis end", shared_line + "<!-- jadis end"))
     assert "Shared: it links out of the vault" in cli("update").err
     assert memory.ls() == []
+    assert ("links out" in cli("search", "sesame").err) == bool(shared_line)
     memory.add_collection(home / "vault/Shared")
     assert [hit.file for hit in memory.search("sesame")] == ["jadis://Shared/tax.md"]
     assert ("links out" in cli("update").err) == bool(shared_line)
+
+
+def test_a_link_to_a_hidden_folder_is_named_and_a_linked_archive_is_not(cli, home):
+    for folder in ("vault/.store", "elsewhere"):
+        (home / folder).mkdir(parents=True)
+    (home / "vault/Store").symlink_to(".store")
+    (home / "vault/Jadis").symlink_to("../elsewhere")
+    cli("setup", home / "vault", "--yes", "--no-semantic")
+    assert re.findall(r"(\w+): it links out", cli("update").err) == ["Store"]
 
 
 def test_a_link_does_not_lift_a_skip(cli, memory, home):

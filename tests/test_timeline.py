@@ -146,7 +146,13 @@ def test_an_unknown_session_is_a_failure(cli) -> None:
 
 @pytest.mark.parametrize(
     ("typed", "meant"),
-    [("yesteday", "yesterday"), ("last wek", "last week"), ("semaine derniere", None), ("cider press", None)],
+    [
+        ("yesteday", "yesterday"),
+        ("last wek", "last week"),
+        ("semaine derniere", None),
+        ("money", None),
+        ("marco", None),
+    ],
 )
 def test_a_misspelt_period_is_pointed_out(cli, typed, meant):
     said = cli("recall", *typed.split()).err

@@ -31,10 +31,13 @@ def is_bare_mount_point(places: Places, folder: Path) -> bool:
     return False
 
 
-def how_to_accept(places: Places, folder: Path) -> str:
-    """What makes a folder that looks like a bare mount point count as the real one."""
+def what_to_do(places: Places, folder: Path) -> str:
+    """The first advice for a folder that is not there."""
+    if not folder.is_dir():
+        return "Mount its drive"
     landmark = _remembered(places, folder)[1]
-    return f"{f'make a folder named {landmark}' if landmark else 'put a note'} in it if it is meant to be new"
+    proof = f"make a folder named {landmark}" if landmark else "put a note"
+    return f"Another folder stands in its place. Mount its drive, {proof} in it if it is meant to be new"
 
 
 def remember(places: Places, folder: Path, archive: Path) -> None:

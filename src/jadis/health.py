@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from jadis.drives import is_full
 from jadis.errors import JadisError
 from jadis.files import BusyError, explain, locked, write_atomically
 from jadis.places import Places
@@ -62,7 +63,8 @@ def is_behind(places: Places, agent: str) -> bool:
         with suppress(OSError):
             if time.time() - os.path.getmtime(log) < _RECENT:
                 return True
-    return any(run.event == "update" for run in background_failures(places))
+    # A full disk leaves no room to record a failure.
+    return any(run.event == "update" for run in background_failures(places)) or is_full(places.state)
 
 
 def last_runs(places: Places, source: str) -> list[Run]:

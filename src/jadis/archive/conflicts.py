@@ -14,7 +14,7 @@ from jadis.notes.copies import original_of
 from jadis.sessions.model import Turn
 from jadis.sessions.note import SessionNote
 
-_SIZES = "journals.json"
+_KEYS = "journals.json"
 
 
 def take_back_from_copies(config: Config, ledger: Ledger) -> None:
@@ -34,20 +34,20 @@ def take_back_from_copies(config: Config, ledger: Ledger) -> None:
 def journal_went_back(config: Config) -> bool:
     """Whether an older version has replaced one of this machine's journals. No edit takes a key from its list."""
     with suppress(OSError, ValueError, AttributeError, TypeError):
-        known = json.loads((config.places.state / _SIZES).read_bytes())
-        return any(size < known.get(name, 0) for name, size in _journal_sizes(config).items())
+        known = json.loads((config.places.state / _KEYS).read_bytes())
+        return any(set(keys) < set(known.get(name, ())) for name, keys in _keys_by_journal(config).items())
     return False
 
 
 def remember_journals(config: Config) -> None:
-    path, sizes = config.places.state / _SIZES, json.dumps(_journal_sizes(config), sort_keys=True)
-    if not path.exists() or path.read_bytes() != sizes.encode():
-        write_atomically(path, sizes, durable=False)
+    path, keys = config.places.state / _KEYS, json.dumps(_keys_by_journal(config), sort_keys=True)
+    if not path.exists() or path.read_bytes() != keys.encode():
+        write_atomically(path, keys, durable=False)
 
 
-def _journal_sizes(config: Config) -> dict[str, int]:
-    paths = config.actions_folder.glob(f"*-{config.machine_in_file_names()}.md")
-    return {path.name: len(journal.written_keys(read_text(path))) for path in paths}
+def _keys_by_journal(config: Config) -> dict[str, list[str]]:
+    paths = config.actions_folder.glob(f"????-??-{config.machine_in_file_names()}.md")
+    return {path.name: sorted(journal.written_keys(read_text(path))) for path in paths}
 
 
 def _original(copy: Path) -> Path | None:

@@ -1,7 +1,7 @@
 """Forget a session: find what the archive holds of it, and list it as forgotten. The next update removes it."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from jadis.archive.strays import stray_logs
 from jadis.archive.sweep import is_known_format, leftovers_of, lines_of, notes_of
 from jadis.archive.update import update_archive
 from jadis.config import Config
+from jadis.drives import naming_a_full_disk
 from jadis.errors import JadisError
 from jadis.files import locked, read_text
 from jadis.journal.note import describe
@@ -51,7 +52,7 @@ class Forgetting(NamedTuple):
 def forget(config: Config, session: str, *, dry_run: bool) -> Forgetting:
     config.require_archive()
     agent, _, session_id = session.partition("/")
-    with locked(config.places.state / "archive.lock"), closing(Ledger(config)) as ledger:
+    with _ledger(config) as ledger:
         ledger.look_at_notes(everywhere=True)
         notes = dict(notes_of(ledger, {session}))
         damaged = ledger.damaged_notes_of(session, ledger.turns_of(session))
@@ -79,12 +80,12 @@ def forget(config: Config, session: str, *, dry_run: bool) -> Forgetting:
 def session_without_note(config: Config, start: str) -> str:
     """The one session with such an id whose note is deleted or damaged, or that was already forgotten, if any."""
     config.require_archive()
-    with locked(config.places.state / "archive.lock"), closing(Ledger(config)) as ledger:
+    with _ledger(config) as ledger:
         ledger.look_at_notes()
         has_nameless = "" in ledger.damaged().values()
     if has_nameless:  # only its log can tell whose it is
         update_archive(config, Reporter())
-    with locked(config.places.state / "archive.lock"), closing(Ledger(config)) as ledger:
+    with _ledger(config) as ledger:
         ledger.look_at_notes()
         damaged = {path: session for path, session in ledger.damaged().items() if session}
         known = ledger.sessions() | set(forgotten_turns(config)) | set(damaged.values())
@@ -97,6 +98,13 @@ def session_without_note(config: Config, start: str) -> str:
         if session_id.startswith(start) or short_id(agent, session_id).startswith(start)
     ]
     return found[0] if len(found) == 1 and len(start) >= _SHORTEST_START else ""
+
+
+@contextmanager
+def _ledger(config: Config) -> Iterator[Ledger]:
+    state = config.places.state
+    with locked(state / "archive.lock"), naming_a_full_disk(state), closing(Ledger(config)) as ledger:
+        yield ledger
 
 
 def _has_own_notes(note: SessionNote) -> bool:

@@ -11,7 +11,8 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from jadis.config import Config
-from jadis.files import locked, read_text, write_atomically
+from jadis.errors import JadisError
+from jadis.files import explain, locked, read_text, write_atomically
 from jadis.places import Places
 
 _HEADER = """\
@@ -44,7 +45,13 @@ def forgotten_turns(config: Config, *, here: bool = False) -> dict[str, set[str]
 def list_as_forgotten(config: Config, session: str, keys: set[str]) -> None:
     turns = f" <!-- jadis turns {' '.join(sorted(keys))} -->" if keys else ""
     _add_locally(config.places, f"- forgotten `{quote(session, safe='/:@')}`{turns}")
-    publish(config)
+    try:
+        publish(config)
+    except OSError as error:
+        raise JadisError(
+            f"{error.filename} cannot be written ({explain(error)}). "
+            "The session is noted as forgotten, and goes with the first `jadis update` once that is mended."
+        ) from error
 
 
 def keep_out(config: Config, session: str) -> None:

@@ -22,6 +22,7 @@ from jadis.drives import naming_a_full_disk
 from jadis.errors import JadisError
 from jadis.files import explain, locked
 from jadis.journal.recognise import check_rule
+from jadis.projects import project_of
 from jadis.sessions.model import Session
 from jadis.work import Reporter, in_parallel
 
@@ -108,4 +109,11 @@ def _read(config: Config, log: Log) -> list[Session] | JadisError:
     try:
         return agents.load(log.agent).read(log, config)
     except Exception as error:  # no log, whatever is in it, may keep the others from being archived
-        return JadisError(explain(error))
+        return [] if _is_excluded(config, log) else JadisError(explain(error))
+
+
+def _is_excluded(config: Config, log: Log) -> bool:
+    with suppress(Exception):
+        if config.excluded and (glance := agents.load(log.agent).glance(log)):
+            return config.excludes(project_of(glance.cwd, config.places.home).name, glance.cwd)
+    return False

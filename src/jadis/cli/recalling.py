@@ -55,8 +55,8 @@ def recall(parser: Parser, memory: Memory) -> None:
     else:
         period, words = split_period(given.text)
         if words:
-            _topic(memory, given, [words] if period else _wordings(given.words), period)
-            if meant := respelled_period(given.text):
+            is_found = _topic(memory, given, [words] if period else _wordings(given.words), period)
+            if not is_found and (meant := respelled_period(given.text)):
                 complain(f"That was read as a topic. For the period, run `jadis recall {meant}`.")
         else:
             _timeline(memory, given, period)
@@ -87,7 +87,8 @@ def _timeline(memory: Memory, given: Namespace, period: str | None) -> None:
         show_timeline(screen(), timeline)
 
 
-def _topic(memory: Memory, given: Namespace, wordings: list[str], period: str | None) -> None:
+def _topic(memory: Memory, given: Namespace, wordings: list[str], period: str | None) -> bool:
+    """Returns whether it was plainly found."""
     from jadis.views.subjects import show_topic
 
     options = {name: getattr(given, name) for name in ("collection", "project", "agent", "budget", "semantic")}
@@ -96,6 +97,7 @@ def _topic(memory: Memory, given: Namespace, wordings: list[str], period: str | 
         say_json(topic.as_dict())
     else:
         show_topic(screen(), topic)
+    return bool(topic.latest and not topic.notices)
 
 
 def _file(memory: Memory, given: Namespace, path: str) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jadis.config import vault
 from jadis.config.machine import new_name
-from jadis.drives import is_bare_mount_point, is_there
+from jadis.drives import is_bare_mount_point, is_there, what_to_do
 from jadis.errors import JadisError
 from jadis.files import explain, locked, read_text, write_atomically
 from jadis.places import Places
@@ -180,9 +180,10 @@ class Config:
 
     def require_archive(self) -> None:
         if not self.archive_is_reachable():
+            place = self.archive.parent
             raise JadisError(
-                f"The archive's place, {self.archive.parent}, is not there. "
-                f"Mount its drive, or run `jadis setup` with the vault's new path."
+                f"The archive's place, {place}, is not there. {what_to_do(self.places, place)}, "
+                "or run `jadis setup` with the vault's new path."
             )
 
     def archive_is_reachable(self) -> bool:

@@ -16,8 +16,8 @@ from jadis.index.store import (
     UNSETTLED,
     Index,
     Listing,
-    absence_of,
     current_folder,
+    left_out,
     list_notes,
     open_index,
 )
@@ -154,8 +154,7 @@ class Indexer:
 
     def _caught_up(self, index: Index) -> tuple[Index, str | None]:
         listings = list_notes(self._config, lambda _: None)
-        absent = (collection for collection, stamps in listings if stamps is None)
-        missing = next((absence_of(collection, self._config.places) for collection in absent), None)
+        missing = left_out(self._config, listings)
         if index.matches(listings):
             return index, missing
         behind = "The latest changes may be missing"

@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from jadis.config import Collection, Config
 from jadis.config.vault import linked_folders, links_out
-from jadis.drives import how_to_accept, is_there
+from jadis.drives import is_there, what_to_do
 from jadis.index.catalogue import Catalogue
 from jadis.notes.copies import without_idle_copies
-from jadis.notes.scan import scan
+from jadis.notes.scan import is_inside, scan
 from jadis.places import Places
 
 if TYPE_CHECKING:
@@ -104,8 +104,8 @@ def list_notes(config: Config, warn: Callable[[str], None]) -> list[Listing]:
     listings = []
     for collection in config.collections:
         stamps: dict[str, int] | None = None
-        if not collection.built_in and links_out(config.vault, collection.path):
-            warn(f"Skipped {collection.path}: it links out of the vault. Remove the collection, and add it again.")
+        if refusal := _refusal_of(collection, config):
+            warn(refusal)
             stamps = {}
         elif is_there(config.places, collection.path):
             root = str(collection.path)
@@ -116,18 +116,42 @@ def list_notes(config: Config, warn: Callable[[str], None]) -> list[Listing]:
         elif config.archive_is_reachable():
             stamps = {}
         listings.append(Listing(collection, stamps))
-    for link in linked_folders(config.vault) if config.vault else ():
-        is_added = any(os.path.realpath(link) == os.path.realpath(each.path) for each in config.collections)
-        if links_out(config.vault, link) and not is_added and str(link) not in unsearched:
-            warn(f"Skipped {link}: it links out of the vault. `jadis collection add` it to search it.")
+    for link in _unsearched_links(config):
+        warn(f"Skipped {link}: it links out of the vault's visible folders. `jadis collection add` it to search it.")
     return listings
+
+
+def _unsearched_links(config: Config) -> list[Path]:
+    if not (config.vault and (links := linked_folders(config.vault))):
+        return []
+    wanted = (config.archive, *config.unsearched, *(each.path for each in config.collections))
+    known = set(map(os.path.realpath, wanted))
+    return [
+        link for link in links if os.path.realpath(link) not in known and not is_inside(str(link), str(config.vault))
+    ]
+
+
+def left_out(config: Config, listings: list[Listing]) -> str | None:
+    """Why an answer lacks a whole collection, if it does."""
+    for collection, stamps in listings:
+        if stamps is None:
+            return absence_of(collection, config.places)
+        if not stamps and (refusal := _refusal_of(collection, config)):
+            return refusal
+    return None
+
+
+def _refusal_of(collection: Collection, config: Config) -> str | None:
+    if collection.built_in or collection.of_vault or not links_out(config.vault, collection.path):
+        return None
+    return f"Skipped {collection.path}: it links out of the vault. Remove {collection.name}, and add its folder again."
 
 
 def absence_of(collection: Collection, places: Places) -> str:
     name, path = collection.name, collection.path
     if collection.built_in:
         return f"The archive is not there: {path.parent}. Mount its drive."
-    mount = f"Mount its drive, {how_to_accept(places, path)}" if path.is_dir() else "Mount its drive"
+    mount = what_to_do(places, path)
     if collection.of_vault:
         return f"The vault is not there: {path}. {mount}, or run `jadis setup` with its new path."
     return (

@@ -6,7 +6,19 @@ from datetime import date, datetime, timedelta
 from jadis.errors import UsageError
 from jadis.limits import require_short
 from jadis.periods.days import Period, enclosing, go_back, latest_weekday, single_day, today
-from jadis.periods.words import FILLERS, KEYWORDS, MONTHS, UNITS, WEEKDAYS, as_count, as_day, as_year, split_words
+from jadis.periods.words import (
+    FILLERS,
+    FULL_MONTHS,
+    FULL_WEEKDAYS,
+    KEYWORDS,
+    MONTHS,
+    UNITS,
+    WEEKDAYS,
+    as_count,
+    as_day,
+    as_year,
+    split_words,
+)
 
 _EXAMPLES = (
     "today, yesterday, last week, this month, last monday, 3 days ago, last 10 days, 2026-09-01, september, "
@@ -49,8 +61,8 @@ def respelled_period(text: str) -> str | None:
         return None
     from difflib import get_close_matches
 
-    known = [*KEYWORDS, *UNITS, *MONTHS, *WEEKDAYS]
-    closest = (get_close_matches(word, known, 1, 0.75) for word in words)
+    known = [*KEYWORDS, *UNITS, *FULL_MONTHS, *FULL_WEEKDAYS]
+    closest = (get_close_matches(word, known, 1, 0.82) for word in words)
     guess = [close[0] if close and len(word) > 2 else word for word, close in zip(words, closest, strict=True)]
     with suppress(UsageError):
         if guess != words and parse_period(" ".join(guess)):

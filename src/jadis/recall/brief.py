@@ -20,7 +20,9 @@ _FURTHER = (
     "For more, before asking the user or grepping: the jadis MCP tools (search, topic, file, timeline, actions), "
     "or `jadis search TEXT --text` and `jadis recall session ID`."
 )
-_BEHIND = "jadis could not archive, so recent sessions may be missing. Tell the user that `jadis status` says why."
+_BEHIND = (
+    "jadis could not archive lately, so sessions may be missing. Run `jadis status`, and tell the user its advice."
+)
 WARNING_ALONE = mark_recalled(_BEHIND)
 
 

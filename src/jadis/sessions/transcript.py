@@ -1,5 +1,6 @@
 """Gathers a log's entries for any client. All text passes through here, and so is cleaned and redacted."""
 
+import os
 import re
 from datetime import datetime
 from itertools import islice
@@ -87,7 +88,7 @@ class Transcript:
         """Keep the actions that a finished call did. With no role they stay out of the session's note."""
         for found in recognise(call, self._rules):
             repo, title = (self.line(field) if field else None for field in (found.repo, found.title))
-            action = self._completed(Action(found.action, self.line(found.pointer, 1000), repo, title))
+            action = self._completed(Action(found.action, self.line(found.pointer, 1000), repo, title), call)
             # An address names one thing for ever. A deploy's, or a bare number, may come again.
             is_unique = "/" in found.pointer and action.action in _DONE_ONCE
             # The pointer as it was found, so that a new redaction pattern changes no key.
@@ -97,14 +98,21 @@ class Transcript:
             if role:
                 self._add(Entry(make_key(call_id, key), role, time, Event("action", describe(action))))
 
-    def _completed(self, action: Action) -> Action:
+    def _completed(self, action: Action, call: Call) -> Action:
         """`gh pr merge 44` prints nothing, but the session may have opened that pull request."""
-        if action.pointer.startswith("#"):
-            for opened in (deed.action for deed in reversed(self.deeds)):
-                is_its_kind = opened.action == action.action.partition(".")[0] + ".created"
-                if is_its_kind and opened.pointer.endswith("/" + action.pointer[1:]):
-                    return opened._replace(action=action.action, title=action.title or opened.title)
-        return action
+        if not action.pointer.startswith("#"):
+            return action
+        kind, ending = action.action.partition(".")[0] + ".created", "/" + action.pointer[1:]
+        opened = {
+            deed.action for deed in self.deeds if deed.action.action == kind and deed.action.pointer.endswith(ending)
+        }
+        if len(opened) != 1:
+            return action
+        (own,) = opened
+        folders = re.findall(r"\b(?:cd|pushd) +([^;&|\n]+)", str(call.arguments.get("command")))
+        if any(os.path.basename(each.strip(" \"'/")) != os.path.basename(own.repo or "") for each in folders):
+            return action
+        return own._replace(action=action.action, title=action.title or own.title)
 
     def _add(self, entry: Entry) -> bool:
         is_new = entry.key not in self._keys
