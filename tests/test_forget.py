@@ -128,6 +128,33 @@ def test_it_stays_gone(home, memory, log):
     assert traces(home) == []
 
 
+@pytest.mark.parametrize("restored", ["Sessions", "Actions", ""], ids=["its note", "its actions", "the whole archive"])
+def test_what_a_sync_brings_back_is_never_found(cli, home, memory, log, hooks, tmp_path, restored):
+    folder = home / ARCHIVE / restored
+    shutil.copytree(folder, older := tmp_path / "older")
+    memory.forget(ID)
+    shutil.rmtree(home / ARCHIVE / "Forgotten")
+    shutil.copytree(older, folder, dirs_exist_ok=True)
+    assert cli("search", WORD).json == []
+    hooks.settle()
+    assert traces(home) == []
+
+
+def test_a_note_that_only_names_it_is_found_at_once(memory, vault, log):
+    memory.forget(ID)
+    vault.write("chores.md", f"I had jadis forget claude-code/{ID}, about the marmot.")
+    found = memory.search("marmot")
+    assert (len(found), found.notices) == (1, [])
+
+
+def test_a_list_that_cannot_be_read_stops_no_search(cli, home, memory, vault, log):
+    memory.forget(ID)
+    (home / ARCHIVE / "Forgotten/mini.md").write_bytes(bytes(range(256)) * 9)
+    vault.write("chores.md", "Feed the marmot.")
+    assert len(memory.search("marmot")) == 1
+    assert "mini.md cannot be read" in cli("update").err
+
+
 def test_a_fork_brings_nothing_back_once_the_log_and_the_state_are_gone(home, memory, log):
     memory.forget(ID)
     log.user(f"More of {WORD} then").assistant(f"Yes, {WORD}.").save()

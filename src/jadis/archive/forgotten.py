@@ -29,14 +29,13 @@ _LINE = re.compile(r"(?m)^[-*+] (session|forgotten) `([^`\s]+)`(?: <!-- jadis tu
 
 def forgotten_sessions(config: Config) -> set[str]:
     """Those kept out and those forgotten, each as `agent/session id`."""
-    paths = (*config.forgotten_folder.glob("*.md"), config.places.state / _LOCAL)
-    return {session for _, session, _ in _read(paths)}
+    return {session for _, session, _ in _read(_all_lists(config))}
 
 
 def forgotten_turns(config: Config, *, here: bool = False) -> dict[str, set[str]]:
     """The keys of each forgotten session's turns. With `here`, only what this machine listed."""
     found: dict[str, set[str]] = {}
-    for kind, session, keys in _read([_own_list(config)] if here else config.forgotten_folder.glob("*.md")):
+    for kind, session, keys in _read([_own_list(config)] if here else _all_lists(config)):
         if kind == "forgotten":
             found.setdefault(session, set()).update(keys)
     return found
@@ -77,6 +76,10 @@ def publish(config: Config, *, wait: float = float("inf")) -> None:
 def _add_locally(places: Places, line: str) -> None:
     with locked(places.state / "forgotten.lock", wait=5):
         _add(places.state / _LOCAL, [line])
+
+
+def _all_lists(config: Config) -> list[Path]:
+    return [*config.forgotten_folder.glob("*.md"), config.places.state / _LOCAL]
 
 
 def _own_list(config: Config) -> Path:

@@ -64,6 +64,14 @@ def leftovers_of(config: Config, sessions: Container[str]) -> list[Path]:
     return found
 
 
+def holds_any(path: str, sessions: Container[str]) -> bool:
+    """Whether a file is the note of one of them, or a journal with its lines."""
+    with suppress(OSError):
+        note = salvaged(text := read_text(path, LARGEST_NOTE))
+        return session_name(note["agent"], note["session_id"]) in sessions or bool(lines_of(text, sessions))
+    return False
+
+
 def lines_of(journal: str, sessions: Container[str]) -> list[JournalLine]:
     lines = read_lines(journal)
     return [line for line in lines if (by := line.origin) and session_name(by.agent, by.session_id) in sessions]

@@ -24,7 +24,7 @@ from jadis.index.store import (
 from jadis.work import Reporter, start_detached
 
 if TYPE_CHECKING:
-    from jadis.index.update import Indexed
+    from jadis.index.update import Indexed, Plan
 
 Answer = TypeVar("Answer")
 
@@ -177,7 +177,18 @@ class Indexer:
         from jadis.index.update import Plan
 
         plan = Plan(self.home, listings, in_a_hurry=True)
-        if is_quick := plan.is_quick():
+        if is_quick := plan.is_quick() and not self._awaits_sweep(plan):
             self._remember_folders(listings)
             plan.carry_out(self._reporter)
         return is_quick
+
+    def _awaits_sweep(self, plan: "Plan") -> bool:
+        """A sync may bring back a forgotten session. Only a whole update removes it before indexing."""
+        from jadis.archive.forgotten import forgotten_turns
+
+        with suppress(OSError):  # an update reports a list that cannot be read
+            if forgotten := forgotten_turns(self._config):
+                from jadis.archive.sweep import holds_any
+
+                return any(holds_any(file.path, forgotten) for file in plan.stale)
+        return False
