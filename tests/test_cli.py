@@ -133,6 +133,16 @@ def test_status(cli, memory, note):
     assert state == memory.status().as_dict()
 
 
+def test_a_rust_librarys_panic_is_an_error_like_any_other(cli, monkeypatch):
+    def panic(*_, **__):
+        raise type("PanicException", (BaseException,), {})("index out of bounds")
+
+    monkeypatch.setattr("jadis.Memory.search", panic)
+    run = cli("search", "repos")
+    assert run.code == 1
+    assert "index out of bounds. Try `jadis update --rebuild`" in run.err
+
+
 def test_a_search_imports_nothing_heavy(memory, note):
     memory.update()
     command = [sys.executable, "-X", "importtime", "-m", "jadis", "search", "repos"]

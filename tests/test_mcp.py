@@ -33,8 +33,8 @@ class Server:
 
 
 @contextmanager
-def connect(**variables):
-    client = Client(StdioServerParameters(command=sys.executable, args=SERVE, env=os.environ | variables))
+def connect(arguments=SERVE, **variables):
+    client = Client(StdioServerParameters(command=sys.executable, args=arguments, env=os.environ | variables))
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
         yield Server(portal, client)
 
@@ -111,6 +111,19 @@ def test_it_sees_new_notes_and_a_rebuilt_index_and_holds_nothing(home, vault, me
     assert "c.md" in server.call("search", query="cherry")
     shutil.rmtree(Places().cache)
     assert "a.md" in server.call("search", query="apple")
+
+
+def test_it_outlives_a_rust_librarys_panic(home):
+    script = """
+import jadis.cli
+def panic(*_, **__):
+    raise type("PanicException", (BaseException,), {})("index out of bounds")
+jadis.Memory.actions = panic
+jadis.cli.run(["mcp"])
+"""
+    with connect(["-c", script]) as server:
+        assert "jadis update --rebuild" in server.call("actions", fails=True)
+        assert "No results" in server.call("search", query="anything")
 
 
 def test_it_exits_when_its_client_goes(home):
