@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from jadis.archive.damage import salvaged
 from jadis.archive.journal import read_journals
-from jadis.archive.ledger import move_ledger, session_name
-from jadis.archive.sweep import lines_of
+from jadis.archive.ledger import move_ledger
+from jadis.archive.sweep import holds_any
 from jadis.config import Config
 from jadis.drives import naming_a_full_disk
 from jadis.files import locked, make_private_folder, read_text, write_atomically
@@ -107,8 +107,7 @@ def left_behind(config: Config, session: str) -> Iterator[Path]:
     for archive in map(Path, _former_archives(config)):
         for folder in (config.sessions_folder, config.actions_folder) if archive != config.archive else ():
             for path, text in sorted(read_journals(archive / folder.name).items()):
-                note = salvaged(text)
-                if session_name(note["agent"], note["session_id"]) == session or lines_of(text, {session}):
+                if holds_any(text, {session}):
                     yield path
 
 

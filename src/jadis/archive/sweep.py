@@ -58,17 +58,19 @@ def leftovers_of(config: Config, sessions: Container[str]) -> list[Path]:
     for path in config.sessions_folder.rglob("*"):
         if path.name.startswith(".") or path.suffix.lower() != ".md":
             with suppress(OSError):
-                note = salvaged(read_text(path, LARGEST_NOTE) if path.is_file() else "")
-                if session_name(note["agent"], note["session_id"]) in sessions:
+                if path.is_file() and _session_of(read_text(path, LARGEST_NOTE)) in sessions:
                     found.append(path)
     return found
 
 
-def holds_any(path: str, sessions: Container[str]) -> bool:
-    """Whether a file is the note of one of them, or a journal with its lines."""
+def holds_any(text: str, sessions: Container[str]) -> bool:
+    """Whether it is the note of one of them, or a journal with its lines."""
+    return _session_of(text) in sessions or bool(lines_of(text, sessions))
+
+
+def file_holds_any(path: str, sessions: Container[str]) -> bool:
     with suppress(OSError):
-        note = salvaged(text := read_text(path, LARGEST_NOTE))
-        return session_name(note["agent"], note["session_id"]) in sessions or bool(lines_of(text, sessions))
+        return holds_any(read_text(path, LARGEST_NOTE), sessions)
     return False
 
 
@@ -87,6 +89,12 @@ def remove_drafts(config: Config) -> None:
         for folder in (config.sessions_folder, config.actions_folder):
             for draft in folder.rglob(".*.jadis-draft"):
                 draft.unlink(missing_ok=True)
+
+
+def _session_of(text: str) -> str:
+    """Even if its front matter is damaged."""
+    note = salvaged(text)
+    return session_name(note["agent"], note["session_id"])
 
 
 def _sweep_journals(config: Config, forgotten: Container[str]) -> list[str]:

@@ -188,7 +188,7 @@ class Indexer:
 
         with suppress(OSError):  # an update reports a list that cannot be read
             if forgotten := forgotten_turns(self._config):
-                from jadis.archive.sweep import holds_any
+                from jadis.archive.sweep import file_holds_any
 
-                return any(holds_any(file.path, forgotten) for file in plan.stale)
+                return any(file_holds_any(file.path, forgotten) for file in plan.stale)
         return False
