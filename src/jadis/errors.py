@@ -13,6 +13,17 @@ class UsageError(JadisError):
     exit_code = 2
 
 
+class UnknownNameError(UsageError):
+    """No collection, agent or kind has the name that was given."""
+
+    def __init__(self, what: str, name: str, existing: list[str]) -> None:
+        super().__init__(what, name, existing)
+        self.what, self.name, self.existing = what, name, existing
+
+    def __str__(self) -> str:
+        return f"There is no {self.what} named {self.name!r}. The {self.what}s are: {', '.join(self.existing)}."
+
+
 class NotFoundError(JadisError):
     """The note or session that was named is not in the memory."""
 

@@ -8,7 +8,7 @@ from typing import Any
 from jadis.addresses import without_scheme
 from jadis.config import CHAT_MASK, DEFAULT_MASK, Collection, Config, key_in, table_in
 from jadis.config.vault import links_out
-from jadis.errors import JadisError, NotFoundError, UsageError
+from jadis.errors import JadisError, NotFoundError, UnknownNameError, UsageError
 
 
 def add(
@@ -115,11 +115,11 @@ def _own(config: Config, name: str) -> str:
         return own[0]
     if any(each.name == name for each in config.collections):
         raise UsageError(f"The collection {name!r} is built in, and cannot be changed.")
-    raise UsageError(f"There is no collection named {name!r}. The collections are: {_names(config)}.")
+    raise UnknownNameError("collection", name, _names(config))
 
 
-def _names(config: Config) -> str:
-    return ", ".join(sorted({collection.name for collection in config.collections}))
+def _names(config: Config) -> list[str]:
+    return sorted({collection.name for collection in config.collections})
 
 
 def _move_contexts(config: Config, document: Any, old: str, new: str | None) -> None:
@@ -143,4 +143,4 @@ def _address(config: Config, path: str) -> str:
     for collection in sorted(config.collections, key=lambda each: -len(each.path.parts)):
         if folder.is_relative_to(root := collection.path.resolve()):
             return "/".join([f"jadis://{collection.name}", *folder.relative_to(root).parts])
-    raise UsageError(f"{path} is in no collection. The collections are: {_names(config)}.")
+    raise UsageError(f"{path} is in no collection. The collections are: {', '.join(_names(config))}.")

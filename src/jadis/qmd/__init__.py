@@ -4,7 +4,7 @@ from importlib import import_module
 
 from jadis import __version__, cli
 from jadis.cli.terminal import TerminalReporter, say
-from jadis.errors import UsageError
+from jadis.errors import UnknownNameError, UsageError
 from jadis.qmd.options import parse
 
 # Each command's module, which has a function of the command's name.
@@ -47,8 +47,8 @@ def _dispatch(arguments: list[str]) -> None:
         command = getattr(import_module(f"{__name__}.{_COMMANDS[name]}"), name.replace("-", "_"))
         try:
             command(given, Memory(reporter=TerminalReporter()))
-        except UsageError as error:
-            if "no collection named" not in str(error) or not _has_more_to_import():
+        except UnknownNameError as error:
+            if error.what != "collection" or not _has_more_to_import():
                 raise
             raise UsageError(f"{error} `jadis setup` imports those of qmd.") from error
     else:

@@ -8,7 +8,7 @@ from tantivy import Query
 
 from jadis.addresses import without_scheme
 from jadis.config import Config
-from jadis.errors import NotFoundError, UsageError
+from jadis.errors import NotFoundError, UnknownNameError, UsageError
 from jadis.index.fulltext import TextIndex, facet
 from jadis.index.store import Index
 from jadis.index.terms import fold
@@ -105,9 +105,7 @@ def known(what: str, names: Names, existing: Iterable[str]) -> list[str]:
     wanted = [name for item in whole for name in ([item] if fold(item) in spelled else listed(item))]
     for name in wanted:
         if fold(name) not in spelled:
-            raise UsageError(
-                f"There is no {what} named {name!r}. The {what}s are: {', '.join(sorted(spelled.values()))}."
-            )
+            raise UnknownNameError(what, name, sorted(spelled.values()))
     return [spelled[fold(name)] for name in wanted]
 
 
