@@ -257,6 +257,18 @@ def test_what_qmd_ignores_in_the_vault_is_skipped_or_named(cli, qmd, settings, m
     assert sorted(hit.file[8:] for hit in memory.search("apple")) == ["all/a.md", "all/x,y.md", "year/d.md"]
 
 
+@pytest.mark.parametrize(
+    ("folder", "setting"),
+    [("old, private", "ignore: ['old, private']"), ("old", "pattern: '**/*.md, !old/**'"), ("old", "ignore: ./old/")],
+)
+def test_an_ignored_folder_is_skipped_however_it_is_spelled(cli, settings, memory, home, folder, setting):
+    (home / "work" / folder).mkdir()
+    (home / "work" / folder / "e.md").write_text("quince")
+    settings.write_text(f"collections:\n  all:\n    path: ~/work\n    {setting}\n")
+    assert f"since qmd ignores them: {folder}\n" in cli("setup", home / "work", "--yes", "--no-semantic").out
+    assert memory.search("quince") == []
+
+
 def test_a_script_may_add_what_the_vault_already_gives(cli, qmd, settings, home):
     assert "`jadis setup` imports" in qmd("search", "apple", "-c", "work", code=1)
     settings.unlink()

@@ -12,6 +12,7 @@ from jadis.text import count
 
 _LARGEST = 1_000_000
 _NOTHING = ("", "~", "null")
+_NEGATED = re.compile(r"(?:^|,) *!((?:\{[^{}]*\}|[^,])+)")
 
 
 class QmdImport:
@@ -22,7 +23,7 @@ class QmdImport:
         usual = self._places.folder("XDG_CONFIG_HOME", ".config") / "qmd"
         self.file = self._places.folder("QMD_CONFIG_DIR", str(usual)) / "index.yml"
         self.collections: list[Collection] = []
-        self._all: list[Collection] = []
+        self._ignored: dict[Collection, list[str]] = {}  # for each of qmd's, imported or not
         self.contexts: dict[str, str] = {}
         self.skips: list[str] = []
         """Folders that qmd ignores, and that the vault's own collections would search."""
@@ -99,7 +100,9 @@ class QmdImport:
         if not os.path.isdir(folder := self._places.expand(os.path.normpath(path))):
             raise ValueError(f"{folder} is not there. Mount its drive or correct the path, and run this again")
         contexts = _table(settings.get("context"), "`context`")
-        self._all.append(new := Collection(name, folder, _mask(settings)))
+        pattern, ignored = _text(settings.get("pattern"), "`pattern`"), _ignored(settings)
+        new = Collection(name, folder, _mask(pattern, ignored))
+        self._ignored[new] = [*_NEGATED.findall(pattern), *ignored]
         if self._is_new(new):
             self.collections.append(new)
             if settings.get("update"):
@@ -138,10 +141,9 @@ class QmdImport:
                 self.warnings.append(f"{new.name}: in {replaced.name}, only the notes that fit its mask are searched.")
             return
         own = [each for each in own if each.path.is_relative_to(new.path) or new.path.is_relative_to(each.path)]
-        ignored = [glob[1:] for glob in re.findall(r"(?:\{[^{}]*\}|\[,\]|[^,])+", new.mask) if glob[0] == "!"]
-        for glob in dict.fromkeys(glob.removesuffix("/**") for glob in ignored) if own else ():
+        for glob in dict.fromkeys(glob.removesuffix("/**") for glob in self._ignored[new]) if own else ():
             folder = Path(os.path.normpath(new.path / glob))
-            if any(folder == each.path for each in self._all):  # it is a collection of its own
+            if any(folder == each.path for each in self._ignored):  # it is a collection of its own
                 continue
             if folder.is_dir() and folder != vault and folder.is_relative_to(vault):
                 self.skips.append(folder.relative_to(vault).as_posix())
@@ -156,14 +158,18 @@ class QmdImport:
             self.contexts[address] = text
 
 
-def _mask(settings: dict[str, Any]) -> str:
-    globs = [_text(settings.get("pattern"), "`pattern`") or DEFAULT_MASK]
-    ignored = settings.get("ignore") or []
-    for item in ignored if isinstance(ignored, list) else [ignored]:
-        if glob := _text(item, "each of `ignore`").removeprefix("./").rstrip("/"):
-            glob = glob if "{" in glob else glob.replace(",", "[,]")  # a bare comma would end it
-            may_be_folder = not glob.endswith(("**", ".md"))
-            globs += [f"!{glob}", f"!{glob}/**"] if may_be_folder else [f"!{glob}"]
+def _ignored(settings: dict[str, Any]) -> list[str]:
+    given = settings.get("ignore") or []
+    items = given if isinstance(given, list) else [given]
+    return [glob for item in items if (glob := _text(item, "each of `ignore`").removeprefix("./").rstrip("/"))]
+
+
+def _mask(pattern: str, ignored: list[str]) -> str:
+    globs = [pattern or DEFAULT_MASK]
+    for given in ignored:
+        glob = given if "{" in given else given.replace(",", "[,]")  # a bare comma would end it
+        may_be_folder = not glob.endswith(("**", ".md"))
+        globs += [f"!{glob}", f"!{glob}/**"] if may_be_folder else [f"!{glob}"]
     return ",".join(globs)
 
 
