@@ -208,6 +208,18 @@ def test_forgetting_a_fork_spares_its_origin(home, memory, log):
     assert (origin.read_text(), traces(home, "zqyplum")) == (before, [])
 
 
+def test_a_fork_archived_without_its_origin_holds_their_shared_turns(home, memory):
+    origin = private_log(home)
+    origin.fork("f04c0001", "2026-10-29T08:00:00Z").user("Now plant a plum").save()
+    origin.path.unlink()
+    memory.update()
+    assert traces(home)
+    memory.forget("f04c")
+    origin.save()
+    memory.update(rebuild=True)
+    assert traces(home) == []
+
+
 def test_a_session_whose_note_was_deleted_by_hand(home, memory, log):
     session_paths(home)[0].unlink()
     assert len(memory.forget("5e55").actions) == 1
