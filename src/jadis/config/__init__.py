@@ -167,7 +167,7 @@ class Config:
         from fnmatch import fnmatchcase
 
         pairs = [(f"{project or NO_PROJECT}/".casefold(), f"{exclusion.strip().rstrip('/')}/".casefold(), "")]
-        if "/" in _plain(exclusion):
+        if names_a_folder(exclusion):
             top = self.places.expand(exclusion)  # clients log the folder with its links followed
             pairs += ((f"{_plain(folder)}/", f"{_plain(each)}/", "*") for each in (top, os.path.realpath(top)))
         # A name with brackets is also taken as it is written.
@@ -300,6 +300,10 @@ class Config:
 
     def error(self, problem: str) -> JadisError:
         return JadisError(f"{self.places.config_file} {problem}. Correct that file, or move it away to start afresh.")
+
+
+def names_a_folder(exclusion: str) -> bool:
+    return "/" in exclusion or "\\" in exclusion
 
 
 def _plain(path: str | Path) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from jadis.config import Config
+from jadis.config import Config, names_a_folder
 
 
 def settings_after_move(config: Config, new: Path) -> dict[str, Any]:
@@ -20,12 +20,11 @@ def settings_after_move(config: Config, new: Path) -> dict[str, Any]:
         return written
 
     tables = values.get("collections", {})
-    folders = [item for item in config.excluded if "/" in item or "\\" in item]
     after: dict[str, Any] = {
         "collections": {name: table | {"path": moved(table.get("path", ""))} for name, table in tables.items()},
         "logs": {agent: list(map(moved, folders)) for agent, folders in values.get("logs", {}).items()},
         # Earlier logs still name the old folder, so it stays excluded too.
-        "exclude": list(dict.fromkeys([*config.excluded, *(moved(item) for item in folders)])),
+        "exclude": list(dict.fromkeys([*config.excluded, *map(moved, filter(names_a_folder, config.excluded))])),
         "archive": moved(values.get("archive", "")),
     }
     if old.name not in tables and not (new / old.name).is_dir():  # the notes at the top go by the vault's name
