@@ -150,6 +150,7 @@ def test_an_unknown_session_is_a_failure(cli) -> None:
         ("yesteday", "yesterday"),
         ("last wek", "last week"),
         ("semaine derniere", None),
+        ("cider press", None),
         ("money", None),
         ("marco", None),
     ],
