@@ -315,6 +315,7 @@ def test_the_real_qmd_prints_the_same(home, cli, monkeypatch):
     (home / "qmd").symlink_to(JADIS)
     formats = [f"--format {name}" for name in ("cli", "json", "files", "csv", "md", "xml")]
     reads = ("search brace", "search zzzz", "search brace --full-path", "multi-get notes/sport/knee.md,nope.md")
+    reads += ("query lex:brace --no-rerank", "query lex:zzzz --no-rerank")  # for which qmd needs no model
     same = [
         "context add qmd://notes/sport Training",
         "context add / Everything",
