@@ -1,5 +1,6 @@
 """The supported clients. Each has one folder here, whose `agent` is a `Client`."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
@@ -10,7 +11,8 @@ if TYPE_CHECKING:
 
 Part = TypeVar("Part", bound="Client")
 
-NAMES = ("claude-code", "codex", "gemini", "openclaw")
+NAMES = tuple(sorted(name.replace("_", "-") for name in os.listdir(__path__[0]) if name[0] != "_" and "." not in name))
+"""The clients' names, which are those of the folders here."""
 
 
 def load(name: str) -> "Client":
