@@ -13,6 +13,7 @@ from itertools import islice
 from pathlib import Path
 
 from jadis.clients.base import Log, LogHeader
+from jadis.clients.database import unreadable
 from jadis.clients.openclaw import store
 from jadis.clients.records import Record, parse_record, parse_time, read_lines, text_at
 from jadis.system.files import stamp_of
@@ -40,7 +41,7 @@ def _stored_logs(database: Path, files: set[str]) -> list[Log]:
             stamps = {name: stamp for name, (stamp, _) in found.sessions().items()} if found.has_transcripts else {}
             stamps |= {name: 0 for name in found.archive_names() if name not in files}
     except sqlite3.Error:  # reading this one tells the user what is wrong
-        return [Log(AGENT, str(database), session="")]
+        return [unreadable(AGENT, database)]
     return [Log(AGENT, str(database), stamp, name) for name, stamp in stamps.items()]
 
 

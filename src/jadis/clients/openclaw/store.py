@@ -1,15 +1,15 @@
-"""An agent's live SQLite file. It also holds credentials, so it is never copied, and only session tables are read."""
+"""The session tables of an agent's database."""
 
-import os
 import sqlite3
-import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
+from jadis.clients import database
 from jadis.clients.records import parse_record, text_at
 
 _ARCHIVE_TABLES = ("session_transcript_archives", "session_transcript_cold_archives")
+_TABLES = ("session_windows", "session_nodes", "transcript_events", *_ARCHIVE_TABLES)
 _SESSIONS = """
     SELECT session_id, transcript_updated_at,
         (SELECT max(seq) FROM transcript_events AS e WHERE e.session_id = w.session_id) AS last,
@@ -20,11 +20,8 @@ _SESSIONS = """
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        connection.row_factory = sqlite3.Row
-        connection.text_factory = lambda text: text.decode(errors="replace")
-        self._query = connection.execute
-        self._tables = {name for (name,) in self._query("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    def __init__(self, connection: database.Database) -> None:
+        self._query, self._tables = connection.execute, connection.tables
 
     @property
     def has_transcripts(self) -> bool:
@@ -34,7 +31,7 @@ class Store:
     def sessions(self, only: str | None = None) -> dict[str, tuple[int, str]]:
         """Return the stamp and the label of every session, or of only one, by its id."""
         rows = self._query(_SESSIONS) if only is None else self._query(f"{_SESSIONS} AND session_id = ?", [only])
-        return {row["session_id"]: (zlib.crc32(ascii(tuple(row)).encode()), str(row["label"] or "")) for row in rows}
+        return {row["session_id"]: (database.row_stamp(row), str(row["label"] or "")) for row in rows}
 
     def key(self, session: str) -> str | None:
         rows = self._query("SELECT session_key FROM session_nodes WHERE current_session_id = ?", [session])
@@ -68,9 +65,7 @@ class Store:
 
 @contextmanager
 def opened(path: str | Path) -> Iterator[Store]:
-    # With no write-ahead log nobody has it open, and even a read-only connection would create one.
-    mode = "mode=ro" if os.path.exists(f"{os.path.realpath(path)}-wal") else "mode=ro&immutable=1"
-    with closing(sqlite3.connect(f"{Path(path).absolute().as_uri()}?{mode}", uri=True, timeout=2)) as connection:
+    with database.opened(path, _TABLES) as connection:
         yield Store(connection)
 
 
