@@ -4,13 +4,15 @@ import json
 import os
 import re
 import shutil
+from html import escape
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from support.helpers import ClaudeLog
 
 from jadis.demo import populate
+from jadis.web.graph import hashes
 
 HOSTILE = "</script><img src=//example.com/x onerror=alert(1)> $data <!--"
 PULL = "https://github.com/ana/orchard/pull/7"
@@ -278,3 +280,48 @@ def test_the_periods_notes_are_beside_the_graph(history, vault, memory, show):
     page.evaluate("select(sessions.find((session) => session.title === 'Prune the apples'))")
     assert ("Frost" in page.inner_text("#panel"), "no session" in page.inner_text("#panel")) == (True, False)
     assert show(memory.graph("yesterday")).get_by_role("button", name="1 note").is_visible()
+
+
+# In a server's page
+
+
+@pytest.mark.parametrize("inline", [False, True])
+def test_a_served_graph_opens_the_reader_in_the_top_window(home, vault, memory, browser, inline):
+    vault.write("2026-10-27.md", "Frost.")
+    vault.write("Trees/Scab & rust #2.md", "Two diseases.")
+    session(home, "Study", 27, read=[vault.path / "Trees/Scab & rust #2.md", vault.path / "Trees/Gone.md"])
+    memory.update()
+    graph, (script, style) = memory.graph(served=True), hashes()
+    source = f'srcdoc="{escape(graph)}"' if inline else 'src="/graph"'
+    pages = {
+        "/": (
+            f'<meta charset="utf-8"><iframe width="900" height="600" {source}></iframe>',
+            f"default-src 'none'; frame-src 'self'; img-src data:; script-src {script}; style-src {style}",
+        ),
+        "/graph": (str(graph), graph.policy),
+    }
+
+    def answer(route):
+        body, policy = pages[urlsplit(route.request.url).path]
+        route.fulfill(body=body, content_type="text/html", headers={"content-security-policy": policy})
+
+    def read_after(click):
+        page.evaluate("location.hash = ''")
+        click()
+        page.wait_for_url("**/#/read/*")
+        return memory.get(unquote(page.url.partition("#/read/")[2])).body
+
+    with browser.new_page(reduced_motion="reduce") as page:
+        page.route("**", answer)
+        page.goto("http://localhost/")
+        frame = page.frames[1]
+        frame.wait_for_selector("body[data-ready]")
+        position = dict(zip("xy", spot(frame, "Study"), strict=True))
+        assert "All done." in read_after(lambda: frame.dblclick("#stage", position=position))
+        assert "All done." in read_after(lambda: frame.click("text=Read the session"))
+        assert "path" not in frame.inner_text("#panel")
+        assert read_after(lambda: frame.click("#panel .note a")) == "Frost."
+        frame.click("#panel >> text=Scab")
+        assert read_after(lambda: frame.press("#panel", "Enter")) == "Two diseases."
+        frame.evaluate("select(files.find((file) => file.label === 'Gone'))")
+        assert "Read the note" not in frame.inner_text("#panel")

@@ -235,13 +235,29 @@ class Memory(InstallingMethods, SessionMethods, CollectionMethods, FactMethods):
         return self._read(ask)
 
     def graph(
-        self, period: str | None = None, *, project: Names = None, agent: Names = None, everything: bool = False
+        self,
+        period: str | None = None,
+        *,
+        project: Names = None,
+        agent: Names = None,
+        everything: bool = False,
+        served: bool = False,
     ) -> GraphPage:
-        """Return a web page that draws a period's sessions, files and actions: by default the last 30 days."""
+        """Return a web page that draws a period's sessions, files and actions: by default the last 30 days.
+
+        A `served` page is for a frame of the server's own origin, with no `sandbox`. Its sessions and notes open
+        `/#/read/ADDRESS` in the top window, where `ADDRESS` is URL-encoded and is one that `get` accepts. It makes no
+        request, and takes light or dark from the frame's `color-scheme`.
+
+        Sent as a response, the page needs its `policy` as its Content-Security-Policy, plus `frame-ancestors 'self'`.
+        As a `srcdoc` or a blob it inherits the outer page's policy, which must then allow `img-src data:` and the
+        `script` and `style` of `jadis.web.graph.hashes()`.
+        """
         from jadis.web.graph import graph_page
 
         timeline = self.recall(period or "last 30 days", project=project, agent=agent, everything=everything)
-        return graph_page(timeline, self._config())
+        readable = self._read(lambda _, index: index.catalogue.files()) if served else None
+        return graph_page(timeline, self._config(), readable)
 
     # The journal
 

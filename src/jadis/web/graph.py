@@ -1,14 +1,17 @@
 """Show a period's sessions, files and actions as one self-contained web page."""
 
 import json
+import os
 from base64 import b64encode
 from collections.abc import Iterable
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from string import Template
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from jadis.config import Config
+from jadis.index.rows import File as IndexedFile
 from jadis.recall.actions import ActionInfo
 from jadis.recall.timeline import Timeline
 from jadis.search.headers import replaced
@@ -18,6 +21,10 @@ Key = TypeVar("Key")
 
 _STYLES = ("page.css", "header.css", "footer.css", "panel.css")
 _SCRIPTS = ("model", "layout", "camera", "labels", "paint", "panel", "notes", "search", "filters", "gestures", "main")
+_POLICY = (
+    "default-src 'none'; script-src {script}; style-src {style}; img-src data:; base-uri 'none'; form-action 'none'; "
+    "require-trusted-types-for 'script'"
+)
 
 
 class GraphPage(str):
@@ -25,24 +32,54 @@ class GraphPage(str):
 
     counts: dict[str, int]
     notices: list[str]
+    policy: str
+    """The Content Security Policy that the page states itself, for a server to send as a header too."""
 
 
-def graph_page(timeline: Timeline, config: Config) -> GraphPage:
+class Hashes(NamedTuple):
+    script: str
+    style: str
+
+
+def hashes() -> Hashes:
+    """Return the `script-src` and `style-src` values that allow the page. They are the same for every graph."""
+    return Hashes(_hash(_script()), _hash(_style()))
+
+
+def graph_page(timeline: Timeline, config: Config, readable: Iterable[IndexedFile] | None = None) -> GraphPage:
+    """Return the page. Given the notes that a server's reader can open, it links to that reader."""
     graph = graph_of(timeline, config)
-    style = "".join(map(_source, _STYLES))
-    script = '"use strict";\n' + "\n".join(_source(f"{name}.js") for name in _SCRIPTS)
+    if readable is not None:
+        _add_addresses(graph, timeline, readable)
+    policy = _POLICY.format(**hashes()._asdict())
+    data = json.dumps(graph, separators=(",", ":")).replace("<", "\\u003c")  # No text can close the script.
     page = GraphPage(
-        Template(_source("page.html")).substitute(
-            style=style,
-            style_hash=_hash(style),
-            script=script,
-            script_hash=_hash(script),
-            data=json.dumps(graph, separators=(",", ":")).replace("<", "\\u003c"),  # No text can close the script.
-        )
+        Template(_source("page.html")).substitute(policy=policy, style=_style(), script=_script(), data=data)
     )
     page.counts = {name: len(graph[name]) for name in ("sessions", "files", "actions")}
-    page.notices = timeline.notices
+    page.notices, page.policy = timeline.notices, policy
     return page
+
+
+def _add_addresses(graph: dict[str, Any], timeline: Timeline, readable: Iterable[IndexedFile]) -> None:
+    real = cache(os.path.realpath)  # A session may have reached the vault through a link.
+    addresses = {os.path.join(real(file.root), file.relative): file.uri for file in readable}
+    graph["served"] = True
+    for node, session in zip(graph["sessions"], timeline, strict=True):
+        node["address"] = session.file
+    for note in graph["notes"]:
+        note["address"] = note["file"]
+    for file in graph["files"]:
+        if file["note"]:
+            file["address"] = addresses.get(real(file["note"]))
+
+
+def _style() -> str:
+    return "".join(map(_source, _STYLES))
+
+
+def _script() -> str:
+    return '"use strict";\n' + "\n".join(_source(f"{name}.js") for name in _SCRIPTS)
 
 
 def _source(name: str) -> str:
@@ -51,7 +88,7 @@ def _source(name: str) -> str:
 
 def _hash(source: str) -> str:
     """Return the hash by which the page's Content Security Policy allows this script or style."""
-    return "sha256-" + b64encode(sha256(source.encode()).digest()).decode()
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
 def graph_of(timeline: Timeline, config: Config) -> dict[str, Any]:

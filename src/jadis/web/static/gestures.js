@@ -34,7 +34,11 @@ function wirePointers() {
   canvas.onpointerup = canvas.onpointercancel = (event) => pressed.delete(event.pointerId);
   canvas.onpointerleave = () => hover(null);
   canvas.onclick = (event) => {
-    if (travelled < 8) select(nodeAt(pointOf(event), event.pointerType === "touch" ? 16 : 4));
+    if (travelled >= 8) return;
+    // The first half of a double click may have moved the node, or put the panel over it.
+    const node = event.detail > 1 ? state.selected : nodeAt(pointOf(event), event.pointerType === "touch" ? 16 : 4);
+    if (node && node === state.selected) openReader(node);
+    else select(node);
   };
   const onWheel = (event) => {
     event.preventDefault();
@@ -77,6 +81,7 @@ function wireKeys() {
     if (key === "Escape") backOut();
     else if (target.matches("select, input:not([type=range])")) return;
     else if (key.toLowerCase() in anywhere) anywhere[key.toLowerCase()]();
+    else if (key === "Enter" && state.selected && target.matches("canvas, aside")) openReader(state.selected);
     else if (key in arrows && target.matches("body, canvas")) panBy(...arrows[key]);
     else return;
     event.preventDefault();

@@ -9,7 +9,7 @@ function shownNotes() {
 
 function noteList(notes, headingOf) {
   const item = (note) => {
-    const link = Object.assign(obsidianLink(note.path), { textContent: note.title, title: "Open in Obsidian" });
+    const link = readerLink(note, note.title) ?? obsidianLink(note.path, note.title);
     return element("p", { className: "said note" }, link, note.opening);
   };
   return [...Map.groupBy(notes, headingOf)].flatMap(([title, own]) => [element("h3", {}, title), ...own.map(item)]);

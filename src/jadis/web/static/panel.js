@@ -23,8 +23,9 @@ function sessionDetails(session) {
     heading(session, [session.project, session.agent], session.title),
     element("p", { className: "facts" }, `${timeOf(session)} · ${counted(session.messages, "message")}`),
     buttons(
-      copyButton("Copy resume command", `jadis resume ${session.id}`, "main"),
-      copyButton("Copy note path", session.note),
+      readerLink(session, "Read the session", "main"),
+      copyButton("Copy resume command", `jadis resume ${session.id}`, session.address ? "" : "main"),
+      !session.address && copyButton("Copy note path", session.note),
       obsidianLink(session.note),
     ),
     passage("First request", session.requests[0]),
@@ -40,7 +41,10 @@ function fileDetails(file) {
   return [
     heading(file, [file.place, file.kind], file.label),
     element("p", { className: "facts" }, file.path),
-    buttons(copyButton("Copy path", file.note || file.path), file.note && obsidianLink(file.note)),
+    buttons(
+      readerLink(file, "Read the note", "main") ?? copyButton("Copy path", file.note || file.path),
+      file.note && obsidianLink(file.note),
+    ),
     list("Changed by", neighbours(file, "changed").reverse()),
     list("Read by", neighbours(file, "read").reverse()),
   ];
@@ -104,9 +108,23 @@ function webLink(href, text, className = "") {
   return element("a", { href, className, target: "_blank", rel: "noopener noreferrer" }, text);
 }
 
-function obsidianLink(path) {
-  const whole = path.replace(/\p{Surrogate}/gu, "\ufffd");
-  return element("a", { href: `obsidian://open?path=${encodeURIComponent(whole)}` }, "Open in Obsidian");
+/** A file's name may not be valid Unicode, which `encodeURIComponent` refuses. */
+function encoded(text) {
+  return encodeURIComponent(text.toWellFormed());
+}
+
+function obsidianLink(path, text = "Open in Obsidian") {
+  return element("a", { href: `obsidian://open?path=${encoded(path)}` }, text);
+}
+
+/** Only a served page has addresses, and a reader to open them. */
+function readerLink({ address }, text, className = "") {
+  if (!address) return null;
+  return element("a", { href: `${window.origin}/#/read/${encoded(address)}`, target: "_top", className }, text);
+}
+
+function openReader(node) {
+  readerLink(node)?.click();
 }
 
 function copyButton(label, text, className = "") {
