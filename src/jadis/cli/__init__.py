@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from importlib import import_module
+from keyword import iskeyword
 
 from jadis import Caller, JadisError, Memory, UsageError, __version__
 from jadis.cli.command import Command
@@ -21,6 +22,7 @@ COMMANDS = {
     "collection": ("collection", "Add, list, remove or rename the folders of notes to search"),
     "context": ("collection", "Say what a folder holds"),
     "update": ("update", "Archive new sessions and index what changed"),
+    "import": ("importing", "Archive the conversations of a ChatGPT or Claude.ai data export"),
     "embed": ("update", "Prepare search by meaning: download the model once, and embed what is new"),
     "status": ("status", "Show what is in the memory, and what needs attention"),
     "search": ("search", "Search by keyword"),
@@ -76,7 +78,7 @@ def run(arguments: list[str], dispatch: Callable[[list[str]], None] | None = Non
 def load(name: str) -> Command:
     """Import one command's module, and return the declaration that has the command's name there."""
     module, summary = COMMANDS[name]
-    declared: Command = getattr(import_module(f"{__name__}.{module}"), name.replace("-", "_"))
+    declared: Command = getattr(import_module(f"{__name__}.{module}"), name.replace("-", "_") + "_" * iskeyword(name))
     if name not in _PROTOCOLS:
         declared = accepting_text(declared)
     return declared._replace(name=name, summary=summary)

@@ -51,6 +51,7 @@ _served: list[Memory] = []  # It holds the memory that `over_http` was given, if
 
 
 def serve() -> None:
+    _tool(_WRITES)(import_export)  # It reads any path, so it is never offered over HTTP.
     server.run()
 
 
@@ -282,3 +283,11 @@ def set_rule(rule_id: Annotated[str, Field(description="As `rules` gives it")], 
     if verdict == "pin":
         return f"Pinned: {_memory().pin_rule(rule_id).text}"
     return f"Dropped: {_memory().drop_rule(rule_id).text}"
+
+
+def import_export(
+    path: Annotated[str, Field(description="The export's ZIP, its folder, or its JSON file")],
+) -> str:
+    """When the user asks for it, add the conversations of their ChatGPT or Claude.ai data export to the memory. Only
+    what is new is added."""
+    return _memory().import_export(path).describe()

@@ -20,6 +20,7 @@ from jadis.memory.session import SessionMethods
 
 if TYPE_CHECKING:
     from jadis.archive.forgetting.forget import Forgetting
+    from jadis.archive.importing import Imported
     from jadis.archive.recovery.recover import MissingNote
     from jadis.index.backlog import Embedded
     from jadis.index.store import Index
@@ -73,6 +74,15 @@ class Memory(InstallingMethods, SessionMethods, CollectionMethods, FactMethods):
         indexed = update_or_purge(self._config(), self._reporter, rebuild=rebuild)
         clear_failure(self._places, "update")
         return Update(*archived, *indexed)
+
+    def import_export(self, path: str | Path, *more: str | Path) -> Imported:
+        """Archive and index what is new in ChatGPT or Claude.ai data exports: each a ZIP, its folder or its JSON."""
+        from jadis.archive.importing import import_exports
+        from jadis.index.purge import update_or_purge
+
+        done = import_exports(self._config(), self._reporter, [Path(each).expanduser() for each in (path, *more)])
+        update_or_purge(self._config(), self._reporter, rebuild=False)
+        return done
 
     def update_in_background(self) -> None:
         """Be the process that hooks start: lower this process's priority for good, update, then embed."""
