@@ -10,6 +10,7 @@ from jadis.cli.command import Arguments, Flag, Option, command
 from jadis.cli.options import YES, Names
 from jadis.cli.terminal import ask, say, warn
 from jadis.cli.update import show_update
+from jadis.clients.base import WithHooks
 from jadis.config import NO_PROJECT
 from jadis.setup.installation import is_temporary
 from jadis.setup.plan import Plan
@@ -158,17 +159,20 @@ def _show_shared(plan: Plan) -> None:
 
 def _show_agents(plan: Plan) -> None:
     places, short = plan.after.places, plan.after.places.abbreviate
-    for agent in plan.agents:
-        skill = agent.skill_prefix + plan.skill_name(agent)
-        parts = f"{agent.hooks_name}, the {skill} skill, the MCP server and their permissions"
-        say(styled(agent.title, "bold"), f"{parts} ({short(agent.folder(places))})")
-        for other in plan.skill_conflicts(agent):
-            _show_hint(f"Another recall skill is at {short(other)}. It stays, unless you choose to set it aside.")
     if not plan.agents:
-        folders = ", ".join(short(clients.load(name).folder(places)) for name in clients.NAMES)
+        folders = ", ".join(short(agent.folder(places)) for agent in clients.having(WithHooks))
         say(styled("Agents ", "bold"), f"none found in {folders}, so no session will be archived")
-        _show_hint(f"Run this again once you have used one, or name it now: --agent {clients.NAMES[0]}.")
-    elif is_temporary(plan.command):
+        _show_hint("Run this again once you have used one, or name it now: --agent claude-code.")
+        return
+    say(styled("Agents ", "bold"), f"{len(plan.agents)} to set up")
+    by_parts: dict[str, list[str]] = {}
+    for agent in plan.agents:
+        by_parts.setdefault(", ".join(plan.parts(agent)), []).append(f"{agent.title} ({short(agent.folder(places))})")
+    for parts, agents in by_parts.items():
+        say(f"  {', '.join(agents)}:", parts)
+    for other in dict.fromkeys(other for agent in plan.agents for other in plan.skill_conflicts(agent)):
+        _show_hint(f"Another recall skill is at {short(other)}. Unless you choose to set it aside, ours is /jadis.")
+    if is_temporary(plan.command):
         _show_warnings(f"They call {short(plan.command[0])}, in a cache that may be cleared.")
         _show_hint("Install jadis with `uv tool install` or `pipx install`, and run this again.")
 
@@ -187,15 +191,19 @@ def _suggest(plan: Plan, memory: Memory) -> None:
             say(styled(f"\n{agent.title}:", "warning"), obstacle)
 
 
-@command(YES)
+@command(Names("--agent", default=[], completions=clients.NAMES, help="by default, all of them"), YES)
 def uninstall(args: Arguments, memory: Memory) -> None:
     places = Places()
-    if not (titles := ", ".join(memory.uninstall(dry_run=True))):
-        say("jadis is not installed in any agent.")
+    if not (titles := ", ".join(memory.uninstall(dry_run=True, agents=args.agent))):
+        say(f"jadis is not installed in {' or '.join(args.agent) or 'any agent'}.")
         return
     say(f"This takes jadis's hooks, skill, MCP server and permissions out of {titles}.")
     if not _agreed(args.yes):
         say("Nothing was changed." + " Add --yes to go ahead." * (not sys.stdin.isatty()))
         return
-    memory.uninstall()
-    say(f"Done. Your notes, archive and settings stay. The index, {places.abbreviate(places.cache)}, may be deleted.")
+    memory.uninstall(agents=args.agent)
+    if others := ", ".join(memory.uninstall(dry_run=True)):
+        say(f"Done. It stays in {others}, and so does a skill that they share.")
+    else:
+        index = places.abbreviate(places.cache)
+        say(f"Done. Your notes, archive and settings stay. The index, {index}, may be deleted.")

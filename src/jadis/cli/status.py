@@ -5,7 +5,8 @@ from jadis.cli.collection import show_collections
 from jadis.cli.command import Arguments, command
 from jadis.cli.options import JSON
 from jadis.cli.terminal import say, say_json
-from jadis.clients.base import Installable
+from jadis.clients.base import WithHooks
+from jadis.setup.status import AgentInfo
 from jadis.system.places import Places
 from jadis.text import count
 from jadis.views.page import styled
@@ -26,23 +27,7 @@ def status(args: Arguments, memory: Memory) -> None:
     say(styled("\nCollections", "bold"))
     show_collections(state.collections, memory, indent="  ")
     say(styled("\nAgents", "bold"))
-    installable = {client.name for client in clients.having(Installable)}
-    for agent in state.agents:
-        if not (agent.sessions or agent.logs or agent.hooks_installed or agent.last_error):
-            say(
-                styled(f"  {agent.name}:", "bold"),
-                "no sessions" + ", hooks not installed" * (agent.name in installable),
-            )
-            continue
-        say(
-            styled(f"  {agent.name}:", "bold"),
-            f"{count(agent.sessions, 'session')} archived, {count(agent.logs, 'log')} on disk",
-        )
-        ran = f"last ran {_to_minutes(agent.last_run)}" if agent.last_run else "not run yet"
-        if agent.name in installable:
-            say(f"    hooks installed, {ran}" if agent.hooks_installed else "    hooks not installed")
-        if agent.last_error:
-            say("    last error:", agent.last_error)
+    _show_agents(state.agents)
     if any(state.reminders.values()):
         given = f"{state.reminders['prompt']} on prompts and {state.reminders['failure']} on failures"
         say(styled("\nReminders", "bold"), f"{given} in 30 days. `jadis remind` lists them.")
@@ -50,6 +35,22 @@ def status(args: Arguments, memory: Memory) -> None:
         say(styled("\nNeeds attention", "warning"))
     for problem in state.problems:
         say(" ", problem)
+
+
+def _show_agents(agents: list[AgentInfo]) -> None:
+    """Give a row to each agent that is in use, and one to all the others."""
+    with_hooks = {client.name for client in clients.having(WithHooks)}
+    in_use = [agent for agent in agents if agent.sessions or agent.logs or agent.hooks_installed or agent.last_error]
+    for agent in in_use:
+        row = f"{count(agent.sessions, 'session')} archived, {count(agent.logs, 'log')} on disk"
+        if agent.name in with_hooks:
+            ran = f"last ran {_to_minutes(agent.last_run)}" if agent.last_run else "not run yet"
+            row += f"; hooks installed, {ran}" if agent.hooks_installed else "; hooks not installed"
+        say(styled(f"  {agent.name}:", "bold"), row)
+        if agent.last_error:
+            say("    last error:", agent.last_error)
+    if others := [agent.name for agent in agents if agent not in in_use]:
+        say(styled(f"  no sessions from {', '.join(others)}", "dim"))
 
 
 def _to_minutes(time: str) -> str:

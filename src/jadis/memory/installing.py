@@ -44,8 +44,8 @@ class InstallingMethods(MemoryBase):
             start_update(self._places)
         return is_on
 
-    def uninstall(self, *, dry_run: bool = False) -> list[str]:
-        """Take jadis out of every agent's settings, and return those agents' titles. `dry_run` only lists them."""
-        from jadis.setup.plan import uninstall
+    def uninstall(self, *, dry_run: bool = False, agents: Sequence[str] = ()) -> list[str]:
+        """Take jadis out of these agents' settings, or every agent's, and return their titles. `dry_run` only lists."""
+        from jadis.setup.removal import uninstall
 
-        return uninstall(self._places, dry_run=dry_run)
+        return uninstall(self._places, agents, dry_run=dry_run)

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from jadis.clients.base import Installable, Setting
+from jadis.clients.base import Installable, Setting, WithHooks
 from jadis.config.rewriting import rewrite
 from jadis.errors import JadisError
 from jadis.setup.client_config import ConfigFile
@@ -128,6 +128,14 @@ class Installation:
             remove_if_empty(path.parent)  # a plug-in's folder is its own
             self.receipt.remove_empty_folders(path)
 
+    def inherit(self, other: Receipt) -> None:
+        """Take over the folders that were made for another agent, and the skills that were set aside for it."""
+        with suppress(JadisError):  # a file that cannot be read is reported when its own agent's turn comes
+            self._rebuild_lost_receipt()
+        self.receipt.containers += (each for each in other.containers if len(each) == 1)
+        self.receipt.set_aside |= other.set_aside
+        self.receipt.save()
+
     def _rebuild_lost_receipt(self) -> None:
         """Assume that every setting is ours if our hooks are there: setup ran, perhaps on another machine."""
         hooks = (self.document(each.file).find(each.keys) for each in self.settings if each.part == "hooks")
@@ -152,14 +160,19 @@ class Installation:
 
 
 def inspect(agent: Installable, places: Places) -> tuple[bool, list[str]]:
-    """Return whether the agent's hooks are installed, and a list of what is wrong, each with its fix."""
+    """Return whether jadis is installed in the agent, and a list of what is wrong, each with its fix."""
     installation = Installation(agent, places, "recall")
     try:
         found = [(each, installation.document(each.file).find(each.keys)) for each in installation.settings]
     except JadisError as error:
         return False, [str(error)]
     hooks = [_our_commands(value) for setting, value in found if setting.part == "hooks"]
-    if not any(hooks) and not any(value for setting, value in found if setting.part == "plug-in"):
+    if not isinstance(agent, WithHooks):  # Its sessions are archived all the same, so nothing is amiss without jadis.
+        if not any(_is_our_server(value) for _, value in found):
+            return False, []
+    elif not any(
+        [*hooks, *(value for each, value in found if each.part == "plug-in"), *map(Path.is_file, installation.files)]
+    ):
         return False, ["the hooks are not installed. Run `jadis setup`."] * agent.folder(places).is_dir()
     faults = agent.obstacles(places)
     if not all(map(Path.is_file, installation.files)):
@@ -171,9 +184,10 @@ def inspect(agent: Installable, places: Places) -> tuple[bool, list[str]]:
     if not all(value for setting, value in found if setting.part == "MCP server"):
         faults.append("the MCP server is not installed. Run `jadis setup` again.")
     programs = {_program(each) for commands in hooks for each in commands}
-    programs = programs or {value["command"] for _, value in found if _is_our_server(value)}  # as a plug-in calls it
+    programs = programs or {_server_program(value) for _, value in found if _is_our_server(value)}
     gone = [program for program in programs if not shutil.which(program)]
-    return True, faults + [f"the hooks call {program}, which is gone. Run `jadis setup` again." for program in gone]
+    caller = "the hooks call" if isinstance(agent, WithHooks) else "its MCP server is"
+    return True, faults + [f"{caller} {program}, which is gone. Run `jadis setup` again." for program in gone]
 
 
 def _item(setting: Setting) -> list[Any]:
@@ -207,6 +221,12 @@ def _allows_less(found: Any, rule: Any) -> bool:
 
 def _is_our_server(server: Any) -> bool:
     return isinstance(server, dict) and bool(_OUR_SERVER.search(f"{server.get('command')} {server.get('args')}"))
+
+
+def _server_program(server: dict[str, Any]) -> str:
+    """Return the program of a server, whose `command` is that alone or a list that also holds the arguments."""
+    command = server.get("command")
+    return str(command[0] if command and isinstance(command, list) else command)
 
 
 def _is_our_hook(hook: Any) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from jadis import clients
 from jadis.archive.moving import Move, moving_archive, plan_move
-from jadis.clients.base import Installable
+from jadis.clients.base import Installable, WithHooks
 from jadis.config import NO_PROJECT, Config, default_archive, note
 from jadis.config.exclusions import Exclusions
 from jadis.config.vault_move import settings_after_move
@@ -18,7 +18,7 @@ from jadis.notes.scan import scan
 from jadis.setup import skill
 from jadis.setup.bases import offer_sessions_base
 from jadis.setup.from_qmd import QmdImport
-from jadis.setup.installation import Installation, Receipt, inspect
+from jadis.setup.installation import Installation
 from jadis.setup.meaning import size_to_announce
 from jadis.system.files import make_private_folder
 from jadis.system.jobs import own_command
@@ -132,6 +132,12 @@ class Plan:
         tools += (tool for start, tool in _SYNC_PLACES.items() if any(part.startswith(start) for part in archive.parts))
         return found + [f"a synced folder ({tool})" for tool in dict.fromkeys(tools)]
 
+    def parts(self, agent: Installable) -> list[str]:
+        """Name what the agent gets."""
+        settings = {setting.part for setting in self._installation(agent).settings}
+        hooks = [agent.hooks_name] * isinstance(agent, WithHooks)
+        return [*hooks, "skill", *(part for part in ("MCP server", "permissions") if part in settings)]
+
     def skill_conflicts(self, agent: Installable) -> list[Path]:
         """List the other skills named `recall`, unless ours already goes by its other name."""
         ours = skill.Skill(agent, self.after.places)
@@ -139,9 +145,9 @@ class Plan:
 
     def skill_name(self, agent: Installable) -> str:
         ours = skill.Skill(agent, self.after.places)
-        name = ours.installed_as() or (
-            skill.OTHER_NAME if ours.conflicts() and agent.name not in self.set_aside else skill.NAME
-        )
+        # Agents that share a skills folder share the name too, so it must be free in each.
+        sharers = (each for each in self.agents if ours.is_shared_with(each) and each.name not in self.set_aside)
+        name = ours.installed_as() or (skill.OTHER_NAME if any(map(self.skill_conflicts, sharers)) else skill.NAME)
         if name == skill.OTHER_NAME and (conflicts := ours.conflicts(name)):
             raise JadisError(f"Both of the skill's names are taken. Move {conflicts[0]} away, then run this again.")
         return name
@@ -186,22 +192,6 @@ class Plan:
         installation = Installation(agent, self.after.places, self.skill_name(agent), self.command)
         installation.add()
         return installation
-
-
-def uninstall(places: Places, *, dry_run: bool) -> list[str]:
-    agents = [
-        agent
-        for agent in clients.having(Installable)
-        if Receipt(places, agent).exists or inspect(agent, places)[0] or skill.Skill(agent, places).installed_as()
-    ]
-    for agent in () if dry_run else agents:
-        ours = skill.Skill(agent, places)
-        installation = Installation(agent, places, ours.installed_as() or skill.NAME)
-        installation.remove()
-        installation.save()
-        ours.uninstall(installation.receipt)
-        installation.receipt.discard()
-    return [agent.title for agent in agents]
 
 
 def _is_archive(folder: Path) -> bool:

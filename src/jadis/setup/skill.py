@@ -25,6 +25,9 @@ class Skill:
     def installed_as(self) -> str | None:
         return next((name for name in (NAME, OTHER_NAME) if _is_ours(self._folder / name)), None)
 
+    def is_shared_with(self, agent: Installable) -> bool:
+        return agent.skills_folder(self._places).resolve() == self._folder.resolve()
+
     def conflicts(self, name: str = NAME) -> list[Path]:
         """List the other skills and commands that the agent knows by this name."""
         places = (self._folder / name, *self._agent.rival_skills(self._places, name))

@@ -11,7 +11,7 @@ from jadis.archive.ledger import damage_report
 from jadis.archive.recovery.conflicts import copies_report
 from jadis.archive.recovery.skipped import skipped_logs
 from jadis.archive.recovery.vanished import vanished_report
-from jadis.clients.base import Client, Installable
+from jadis.clients.base import Client, Installable, WithHooks
 from jadis.config import ACTIONS, Config
 from jadis.config.schema import Embedding
 from jadis.errors import NoVectorsError
@@ -201,4 +201,5 @@ def _agent(config: Config, agent: Client, sessions: int, problems: list[str]) ->
     problems += (f"{agent.title}: {fault}" for fault in faults)
     error = f"{failed.time[:16]} {failed.event}: {failed.error}" if failed else None
     logs = len(list(agent.find_logs(config)))
-    return AgentInfo(agent.name, logs, sessions, installed, runs[0].time if runs else None, error)
+    has_hooks = installed and isinstance(agent, WithHooks)
+    return AgentInfo(agent.name, logs, sessions, has_hooks, runs[0].time if runs else None, error)
