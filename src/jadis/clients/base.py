@@ -224,6 +224,10 @@ class Installable(Client):
     def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
         """Return the settings that connect a jadis started by `command`, whose skill has this name."""
 
+    def is_in_use(self, places: Places) -> bool:
+        """Return whether `setup` should connect it without being asked to."""
+        return self.folder(places).is_dir()
+
     def files(self, places: Places, command: Sequence[str]) -> dict[Path, str]:
         """Return whole files to install, such as a plug-in's, with their text."""
         return {}

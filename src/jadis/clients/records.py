@@ -2,12 +2,16 @@
 
 import io
 import json
+import re
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from jadis.errors import JadisError
+from jadis.system.files import read_text
 from jadis.system.limits import LONGEST_LOG_LINE
 
 Record = dict[str, Any]
@@ -31,6 +35,13 @@ def read_lines(file: "io.BufferedReader[Any]") -> Iterator[bytes]:
         if len(line) > LONGEST_LOG_LINE:
             raise JadisError(f"its line {number:,} is over {LONGEST_LOG_LINE / 1e6:g} MB. Delete that line")
         yield line
+
+
+def read_json(file: str | Path) -> Any:
+    """Return the one document that a file holds, or None if the file is missing or half written."""
+    with suppress(FileNotFoundError, ValueError, RecursionError):
+        return json.loads(read_text(file, LONGEST_LOG_LINE), strict=False)
+    return None
 
 
 def parse_record(line: bytes) -> Record | None:
@@ -87,6 +98,12 @@ def todos_in(record: object, key: str, text_key: str) -> list[tuple[str, str]]:
     return [(text_at(item, text_key), text_at(item, "status")) for item in list_at(record, key)]
 
 
+def patched_files(patch: str) -> list[str]:
+    """Return the files that a patch for the `apply_patch` tool changes. One that is moved goes by its new name."""
+    named = re.findall(r"(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?", patch)
+    return [(moved or path).strip() for path, moved in named]
+
+
 def parse_json(value: object) -> Any:
     """Parse JSON that a log holds as a string, giving None if it is invalid. Any other value is returned as it is."""
     try:
@@ -114,3 +131,8 @@ def parse_time(value: object) -> datetime | None:
     if not 1970 < time.year < 9999:
         return None
     return time if time.tzinfo else time.astimezone()
+
+
+def parse_milliseconds(value: object) -> datetime | None:
+    """Read a time as JavaScript counts it. Anything before 1973 is a duration or a placeholder."""
+    return datetime.fromtimestamp(value / 1000, UTC) if isinstance(value, int | float) and 1e11 < value < 1e14 else None

@@ -72,7 +72,7 @@ class Plan:
         self.after = Config(places, self.changes)
         if not archive:
             self.after.require_archive()
-        in_use = (each.name for each in clients.having(Installable) if each.folder(places).is_dir())
+        in_use = (each.name for each in clients.having(Installable) if each.is_in_use(places))
         self.agents = [clients.load_as(name, Installable) for name in dict.fromkeys(agent_names or in_use)]
         self.command = own_command()
         self.set_aside: set[str] = set()

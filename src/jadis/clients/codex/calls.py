@@ -1,14 +1,13 @@
 """Make steps from the model's own calls and their outputs, which is all that older logs have of its commands."""
 
 import posixpath
-import re
 from datetime import datetime
 from typing import NamedTuple
 
 from jadis.clients.codex import items, outputs, scripts
 from jadis.clients.codex.items import Concluded, Spawned, ThreadSteps
 from jadis.clients.codex.outputs import Output
-from jadis.clients.records import Record, list_at, parse_json, table_at, text_at, todos_in
+from jadis.clients.records import Record, list_at, parse_json, patched_files, table_at, text_at, todos_in
 from jadis.journal.actions import Call
 from jadis.sessions.model import ANSWER
 from jadis.sessions.steps import Failure, FileUse, Message, Refusal, Todos, ToolCall, ToolOutput, ToolResult
@@ -109,8 +108,7 @@ class Calls:
 
 
 def _changes(call: str, time: datetime, patch: str, folder: str) -> ThreadSteps:
-    named = re.findall(r"(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?", patch)
-    for path in ((moved or path).strip() for path, moved in named):
+    for path in patched_files(patch):
         has_drive = path[1:2] == ":"
         yield FileUse(call, time, "changed", path if has_drive else posixpath.normpath(posixpath.join(folder, path)))
 

@@ -1,6 +1,5 @@
 """Where Gemini CLI's logs are, and which folder each was written in."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -8,9 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from jadis.clients.base import Log, LogHeader, file_log
-from jadis.clients.records import Record, parse_time, read_records, table_at, text_at
+from jadis.clients.records import Record, parse_time, read_json, read_records, table_at, text_at
 from jadis.system.files import read_text
-from jadis.system.limits import LONGEST_LOG_LINE
 
 AGENT = "gemini"
 _SUFFIXES = (".json", ".jsonl")
@@ -49,15 +47,12 @@ def records(file: Path) -> Iterator[Record]:
     """Yield a file's records, header first. In the older format that is the only record, and holds the messages."""
     if file.suffix == ".jsonl":
         yield from read_records(str(file))
-    elif document := read_json(file):
+    elif document := _read_table(file):
         yield document
 
 
-def read_json(file: Path) -> Record:
-    with suppress(FileNotFoundError, ValueError, RecursionError):
-        if isinstance(document := json.loads(read_text(file, LONGEST_LOG_LINE), strict=False), dict):
-            return document
-    return {}
+def _read_table(file: Path) -> Record:
+    return document if isinstance(document := read_json(file), dict) else {}
 
 
 def log_header(log: Log) -> LogHeader | None:
@@ -84,8 +79,8 @@ def folder_of(log: Path, header: Record) -> str:
 def _likely_folders(log: Path) -> Iterator[str]:
     """Yield the folders that the client knows, then those above any path that the session mentions."""
     home = log.parents[3]
-    yield from table_at(read_json(home / "projects.json"), "projects")
-    yield from read_json(home / "trustedFolders.json")
+    yield from table_at(_read_table(home / "projects.json"), "projects")
+    yield from _read_table(home / "trustedFolders.json")
     for file in session_files(log):
         with file.open("rb") as opened:
             start = opened.read(20_000_000).decode(errors="replace")
