@@ -80,6 +80,6 @@ def test_the_demo_tours_everything_and_leaves_the_home_alone(home, tmp_path, cap
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     assert run(["demo"]) == 0
     out = capfd.readouterr().out
-    assert all(part in out for part in ("issues/214", "The latest word", "src/importer.py: "))
+    assert all(part in out for part in ("issues/214", "The latest word", "src/importer.py: ", "Proof it at 25"))
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["graph.html"]
     assert not list(home.iterdir())

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support.gemini_logs import FOLDER, SESSION, GeminiLog, shell_result
 from support.helpers import read_note, said, session_paths
+from support.junk import JUNK, places_in
 
 from jadis import clients
 from jadis.clients.base import Log, UnknownFormatError
@@ -207,15 +208,6 @@ def test_a_changed_format_is_reported_and_an_idle_session_is_not(home, cli, reco
     path = GeminiLog(home).edit(record).save()
     cli("update")
     assert (path.name in cli("status").out, session_paths(home)) == (is_reported, [])
-
-
-def places_in(value):
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from places_in(value[key])
-
-
-JUNK = st.sampled_from([None, True, 7, "", "\0", "\ud800", "../..", "0001-01-01", [], {}, [None], [[]], {"text": 1}])
 
 
 @pytest.mark.slow

@@ -11,6 +11,7 @@ from functools import partial
 import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
+from support.exports import ChatGPTChat, export
 from support.helpers import ClaudeLog
 from support.hooking import processes, wait_until
 
@@ -46,18 +47,22 @@ def server(home):
 
 
 @pytest.mark.slow
-def test_what_it_offers(server):
+def test_what_it_offers(server, tmp_path):
     assert "qu'avais-je dit" in server.client.instructions
     tools = server.portal.call(server.client.list_tools).tools
     read_only = {tool.name: tool.annotations.read_only_hint for tool in tools}
     readers = ["search", "get", "timeline", "topic", "file", "actions", "rules", "todo", "fixes", "commands"]
-    assert read_only == dict.fromkeys(readers, True) | {"remember": False, "set_rule": False}
+    assert read_only == dict.fromkeys(readers, True) | dict.fromkeys(["remember", "set_rule", "import_export"], False)
     assert all(len(tool.description) > 40 for tool in tools)
 
     # An empty memory is no error, and a mistake is told in words.
     assert "No results" in server.call("search", query="anything")
     assert "nowhere" in server.call("get", ref="jadis://nowhere/x.md", fails=True)
     assert "whenever" in server.call("timeline", period="whenever", fails=True)
+
+    path = export(tmp_path, ChatGPTChat("Pears").user("When do I prune pears?"))
+    assert server.call("import_export", path=str(path)) == "Conversations: 1 new."
+    assert "When do I prune" in server.call("search", query="prune")
     assert "limit" in server.call("search", query="x", limit=0, fails=True)
     assert "Say what" in server.call("remember", text=" ", fails=True)
 

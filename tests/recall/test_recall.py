@@ -13,6 +13,7 @@ from support.openclaw_logs import ClawLog
 from support.rollouts import Rollout
 
 from jadis import clients
+from jadis.clients.base import Resumable
 from jadis.config import Config
 from jadis.system.places import Places
 
@@ -196,7 +197,7 @@ def test_each_client_reopens_its_own_sessions_while_it_has_them(home, memory):
     assert clients.load("codex").resume_command(ids["codex"], config) == ["codex", "resume", ids["codex"]]
     assert clients.load("openclaw").resume_command(ids["openclaw"], config)[-2:] == ["--session", "key-c1a3"]
     claw.event("reset").save()
-    assert [clients.load(name).resume_command(ids["openclaw"], config) for name in clients.NAMES] == [None] * 4
+    assert {client.resume_command(ids["openclaw"], config) for client in clients.having(Resumable)} == {None}
 
 
 def test_a_misspelt_project_or_tag_is_pointed_out(history, cli):

@@ -90,6 +90,7 @@ def test_mcp_has_the_same_tools_and_reads_only_the_collections(orchard, home, me
         async with http, Client(streamable_http_client(f"{address}/mcp", http_client=http)) as client:
             offered = [tool.name for tool in (await client.list_tools()).tools]
             assert offered == [tool.name for tool in await mcp_server.list_tools()]
+            assert "import_export" not in offered
             assert "in April" in (await client.call_tool("search", {"query": "scab"})).content[0].text
             for ref in (str(home / "diary.md"), "jadis://notes/../diary.md"):
                 assert "No note matches" in (await client.call_tool("get", {"ref": ref})).content[0].text

@@ -423,7 +423,9 @@ def test_status_before_and_after_setup(cli, home, user):
     assert "last ran 2026-10-29 12:00" in cli("status").out
     status = cli("status", "--json").json
     assert status["index"] == str(home / ".cache/jadis/index")
-    assert (status["agents"][0]["hooks_installed"], status["agents"][0]["sessions"]) == (True, 2)
+    assert [(each["name"], each["sessions"]) for each in status["agents"] if each["hooks_installed"]] == [
+        ("claude-code", 2)
+    ]
 
 
 @pytest.mark.slow

@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support.gemini_logs import GeminiLog
 from support.helpers import ClaudeLog, read_note, said, session_paths
+from support.junk import JUNK, places_in
 from support.openclaw_logs import ClawLog
 from support.rollouts import CREATE, PATCH, PR, Rollout
 
@@ -23,14 +24,7 @@ from jadis.notes.chat import read_chat
 from jadis.notes.properties import read_properties
 from jadis.system.places import Places
 
-JUNK = st.sampled_from([None, True, 7, 1e300, "", "\0", "\ud800", "../..", "0001-01-01", [], {}, [None], {"text": 1}])
 with_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-
-
-def places_in(value):
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from places_in(value[key])
 
 
 def garbled(records, data):

@@ -45,6 +45,7 @@ _STEPS = [
     ("See what you did", "recall yesterday"),
     ("Pick a subject up again", 'recall topic "clocks go back" "repeated hour" --budget 600'),
     ("Learn why a file is as it is", "recall file src/importer.py"),
+    ("Bring in your ChatGPT or Claude.ai history", "import ~/export.zip", 'search "flat sourdough" -n 1 --text'),
 ]
 _SEMANTIC_STEPS = [
     ("Search by meaning, across languages", "embed", 'vsearch "birthday present" -n 1 --text'),

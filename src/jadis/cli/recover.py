@@ -16,7 +16,8 @@ _HEADINGS = {
     "missing": "{notes} missing. `jadis recover` writes them again:",
     "recovered": "{notes} recovered. A log does not hold what you wrote in a note yourself:",
     "dismissed": "{notes} taken as deleted on purpose:",
-    "lost": "{notes} not recovered, since the log is gone, unreadable or excluded here. Look in your backups:",
+    "lost": "{notes} not recovered, since the log is gone, unreadable or excluded here. "
+    "Look in your backups, or run `jadis import` again if it came from an export:",
 }
 
 

@@ -24,7 +24,7 @@ _CHUNK = 1 << 16
 _ARRAY_START = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[')
 # The parser refuses half an emoji, which an export holds wherever a text was cut. Only the last alternative is one.
 _SURROGATE = re.compile(r"\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(?P<half>u[dD][89a-fA-F]\w\w))")
-_DAMAGE = (ijson.JSONError, zipfile.BadZipFile, zlib.error, EOFError)
+_DAMAGE = (ijson.JSONError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, ArithmeticError)
 _UNSUPPORTED = (OSError, RuntimeError)  # zipfile raises the second for a password, or an unknown compression.
 _NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 

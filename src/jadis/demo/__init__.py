@@ -1,8 +1,9 @@
-"""An invented vault and Claude Code history, dated from today, for a newcomer to try jadis on."""
+"""An invented vault, Claude Code history and ChatGPT export, dated from today, for a newcomer to try jadis on."""
 
 from datetime import timedelta
 from pathlib import Path
 
+from jadis.demo.export import write_export
 from jadis.demo.sessions import write_sessions
 from jadis.demo.vault import NOTES
 from jadis.periods import today
@@ -18,6 +19,7 @@ def populate(home: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text.replace("{date}", day), encoding="utf-8")
     write_sessions(home)
+    write_export(home / "export.zip")
 
 
 def link_model(home: Path) -> None:

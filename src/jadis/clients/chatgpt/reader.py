@@ -76,7 +76,7 @@ def _made_by_tool(content: Record, metadata: Record) -> str:
 
 
 def _seconds(record: Record) -> float:
-    seconds = float(value) if isinstance(value := record.get("create_time"), int | Decimal) else 0
+    seconds = float(Decimal(value)) if isinstance(value := record.get("create_time"), int | Decimal) else 0
     return seconds / 1000 if seconds > _LATEST_IN_SECONDS else seconds
 
 
