@@ -93,6 +93,11 @@ def blocks_of(message: Record) -> list[Record]:
     return [{"type": "text", "text": content}]
 
 
+def said_in(message: Record) -> str:
+    """Return what a message says, without the reasoning that some clients keep as a text too."""
+    return text_of([block for block in blocks_of(message) if block.get("type") == "text"])
+
+
 def todos_in(record: object, key: str, text_key: str) -> list[tuple[str, str]]:
     """Return the text and the status of each item of a to-do list, which clients shape alike under different names."""
     return [(text_at(item, text_key), text_at(item, "status")) for item in list_at(record, key)]
