@@ -31,7 +31,9 @@ _OUTSIDE = (
     "CLAUDE_CONFIG_DIR",
     "CLAUDE_CODE_SESSION_ID",
     "CODEX_",
+    "COPILOT_",
     "GEMINI_",
+    "QWEN_",
     "OPENCLAW_",
     "QMD_",
 )

@@ -8,7 +8,9 @@ from typing import NamedTuple
 _SESSION_VARIABLES = {
     "claude-code": "CLAUDE_CODE_SESSION_ID",
     "codex": "CODEX_THREAD_ID",
+    "copilot": "COPILOT_AGENT_SESSION_ID",
     "gemini": "GEMINI_SESSION_ID",
+    "qwen": "QWEN_CODE_SESSION_ID",
 }
 
 

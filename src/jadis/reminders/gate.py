@@ -13,7 +13,7 @@ _SIGNS_OF_FAILURE = (
     "no such",
     "denied",
     "refused",
-    "exit code:",
+    "exit code",
 )
 
 
@@ -26,7 +26,11 @@ def may_have_a_subject(prompt: str) -> bool:
 
 
 def may_have_failed(payload: dict[str, object]) -> bool:
-    response = payload.get("tool_response")
-    output = response.get("llmContent") if isinstance(response, dict) else response
+    response = payload.get("tool_response") or payload.get("tool_result")
+    output = (
+        response.get("llmContent") or response.get("text_result_for_llm") if isinstance(response, dict) else response
+    )
     end = output[-300:].lower() if isinstance(output, str) else ""
+    if "\nexit code: 0\n" in end or end.endswith(" exit code 0>"):  # Some clients say so when a command works.
+        return False
     return bool(payload.get("error")) or any(sign in end for sign in _SIGNS_OF_FAILURE)

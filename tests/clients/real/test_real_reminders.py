@@ -9,7 +9,10 @@ ERROR = "OSError: libusb backend unavailable on bus 3"
 FIX = "apt install libusb-1.0-0"
 
 
-@pytest.mark.parametrize(("agent", "program"), [("claude-code", "claude"), ("codex", "codex"), ("gemini", "gemini")])
+@pytest.mark.parametrize(
+    ("agent", "program"),
+    [("claude-code", "claude"), ("codex", "codex"), ("gemini", "gemini"), ("copilot", "copilot"), ("qwen", "qwen")],
+)
 def test_a_prompt_and_a_failure_each_get_one(real_client, home, agent, program):
     client = real_client(agent, program)
     config = home / ".config/jadis/config.toml"

@@ -2,39 +2,20 @@
 
 import json
 import os
-import re
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from jadis.clients import base
-from jadis.clients.base import HookEvent, Installable, Moment, Resumable, Setting, WithHooks
-from jadis.clients.claude_code import logs, tools
+from jadis.clients import base, switches
+from jadis.clients.base import HookEvent, Installable, Resumable, Setting, WithHooks
+from jadis.clients.claude_code import hooks, logs, tools
 from jadis.clients.records import table_at, text_at, text_of
 from jadis.config import Config
 from jadis.journal.actions import Call
-from jadis.system.files import read_text
+from jadis.system.files import read_text as read_text
 from jadis.system.places import Places
 from jadis.system.shells import portable_line, typed_line
-
-_MOMENTS: dict[str, Moment] = {
-    "SessionStart": "start",
-    "UserPromptSubmit": "request",
-    "PostToolUse": "tool",
-    "PostToolUseFailure": "tool",  # a chain can open a PR and then fail
-    "Stop": "pause",
-    "PreCompact": "pause",
-    "SessionEnd": "pause",
-}
-_VARIANTS: dict[tuple[str, str], Moment] = {
-    ("SessionStart", "clear"): "cleared",
-    ("SessionStart", "compact"): "compacted",
-    ("SessionStart", "resume"): "resumed",
-    ("SessionStart", "fork"): "resumed",
-    ("SessionEnd", "clear"): "clearing",
-}
 
 
 class ClaudeCode(WithHooks, Installable, Resumable):
@@ -49,9 +30,7 @@ class ClaudeCode(WithHooks, Installable, Resumable):
         return places.folder("CLAUDE_CONFIG_DIR", ".claude")
 
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
-        name = text_at(payload, "hook_event_name")
-        moment = _VARIANTS.get((name, text_at(payload, "source") or text_at(payload, "reason"))) or _MOMENTS.get(name)
-        if not moment:
+        if not (moment := hooks.moment_of(payload)) or hooks.is_borrowed(payload):
             return None
         response, error = payload.get("tool_response"), text_at(payload, "error")
         fields = table_at(payload, "tool_response")
@@ -78,7 +57,7 @@ class ClaudeCode(WithHooks, Installable, Resumable):
     def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
         file = self.folder(places) / "settings.json"
         hook = {"type": "command", "command": portable_line([*command, "hook", logs.AGENT]), "timeout": 10}
-        found = base.hook_settings(file, _MOMENTS, "Bash|PowerShell|mcp__.*", hook)
+        found = base.hook_settings(file, hooks.MOMENTS, "Bash|PowerShell|mcp__.*", hook)
         shells = ("Bash", "PowerShell") if sys.platform == "win32" else ("Bash",)
         commands = (f"{shell}({typed_line([*command, name])}:*)" for shell in shells for name in base.SKILL_COMMANDS)
         rules = ("mcp__jadis", f"Skill({skill})", *commands)
@@ -95,11 +74,7 @@ class ClaudeCode(WithHooks, Installable, Resumable):
         return [self.folder(places) / "commands" / f"{name}.md"]
 
     def obstacles(self, places: Places) -> list[str]:
-        file = self.folder(places) / "settings.json"
-        with suppress(OSError):
-            if re.search(r'"disableAllHooks"\s*:\s*true', read_text(file)):
-                return [f"`disableAllHooks` switches every hook off. Remove it from {file}."]
-        return []
+        return switches.hooks_disabled(self.folder(places) / "settings.json")
 
 
 agent = ClaudeCode()

@@ -1,17 +1,18 @@
 """Gemini CLI: what its hooks receive, the settings that install them, and how it resumes a session."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from jadis.clients import base
+from jadis.clients import base, switches
 from jadis.clients.base import HookEvent, Installable, Moment, Resumable, Setting, WithHooks
 from jadis.clients.gemini import logs, markup, tools
-from jadis.clients.records import Record, list_at, parse_json, table_at, text_at
+from jadis.clients.records import Record as Record
+from jadis.clients.records import list_at, table_at, text_at
+from jadis.clients.records import parse_json as parse_json
 from jadis.config import Config
-from jadis.system.files import read_text
+from jadis.system.files import read_text as read_text
 from jadis.system.places import Places
 from jadis.system.shells import portable_line, typed_line
 
@@ -79,17 +80,14 @@ class Gemini(WithHooks, Installable, Resumable):
 
     def obstacles(self, places: Places) -> list[str]:
         file = self.folder(places) / "settings.json"
-        settings = _read_settings(file)
-        hooks, mcp = table_at(settings, "hooksConfig"), table_at(settings, "mcp")
+        settings = switches.read_settings(file)
+        hooks = table_at(settings, "hooksConfig")
         found = []
         if hooks.get("enabled") is False:
             found.append(f"`hooksConfig.enabled` switches every hook off. Remove it from {file}.")
         if "jadis" in list_at(hooks, "disabled"):
             found.append("its jadis hooks are disabled. Type `/hooks enable jadis` in it.")
-        if "jadis" in list_at(mcp, "excluded"):
-            found.append(f"`mcp.excluded` blocks the MCP server. Take jadis out of it in {file}.")
-        if mcp.get("allowed") and "jadis" not in list_at(mcp, "allowed"):
-            found.append(f"`mcp.allowed` blocks the MCP server. Add jadis to it in {file}.")
+        found += switches.server_blocked(file)
         needs_trust = table_at(table_at(settings, "security"), "folderTrust").get("enabled") is not False
         if needs_trust and not _trusts_any(file.parent):
             found.append(
@@ -107,18 +105,11 @@ def _outcome(payload: Mapping[str, Any]) -> tools.Outcome:
 
 
 def _trusts_any(folder: Path) -> bool:
-    rules = _read_settings(Path(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or folder / "trustedFolders.json"))
+    rules = switches.read_settings(
+        Path(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or folder / "trustedFolders.json")
+    )
     is_forced = os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true"
     return is_forced or any(rule in ("TRUST_FOLDER", "TRUST_PARENT") for rule in rules.values())
-
-
-def _read_settings(file: Path) -> Record:
-    """Read a JSON file that may have comments. One that cannot be read counts as empty."""
-    try:
-        found = parse_json(re.sub(r'(?s)("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*.*?\*/', r"\1", read_text(file)))
-    except (OSError, ValueError):
-        return {}
-    return found if isinstance(found, dict) else {}
 
 
 agent = Gemini()

@@ -1,0 +1,150 @@
+"""Read a Qwen Code log in the order of its lines. A rewind only adds a line, so the rewound turns are still read."""
+
+import html
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from jadis.clients.base import Log
+from jadis.clients.gemini import markup
+from jadis.clients.qwen import logs, tools
+from jadis.clients.records import Record, inside, list_at, parse_time, read_records, table_at, text_at, todos_in
+from jadis.journal.actions import Call
+from jadis.sessions.model import ANSWER, Role
+from jadis.sessions.steps import (
+    Acceptance,
+    Failure,
+    FileUse,
+    Message,
+    Refusal,
+    SessionInfo,
+    Step,
+    Steps,
+    Subagent,
+    Todos,
+    ToolCall,
+    ToolOutput,
+)
+
+_EDITORS = ("write_file", "edit", "replace", "notebook_edit")
+_TYPED = ("", "mid_turn_user_message")  # The other subtypes of a user's record are the client's own words.
+_INJECTED = ("<qwen:", "<system-reminder>")
+
+
+def read_log(log: Log) -> Steps:
+    path = Path(log.path)
+    reader = _Reader(path, logs.subagent_logs(path), "assistant")
+    yield from reader.read()
+    for subagent in reader.subagents.values():  # Those that have not reported back have no place in the note.
+        yield from (step for step in _Reader(subagent, {}, None).read() if isinstance(step, ToolOutput))
+    info = SessionInfo(path.stem, reader.cwd, reader.branch, reader.title, is_mid_turn=reader.is_mid_turn)
+    yield info._replace(expects="entries" if reader.has_unknown_records else None)
+
+
+class _Reader:
+    def __init__(self, path: Path, subagents: dict[str, Path], role: Role | None) -> None:
+        self.path, self.subagents, self.role = path, subagents, role
+        self.time = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        self.cwd = self.branch = self.title = ""
+        self.is_mid_turn = self.has_unknown_records = False
+        self.calls: dict[str, tuple[str, Record]] = {}
+        self.tasks: dict[str, str] = {}
+        """What each subagent was asked to do, by the id of its call."""
+
+    def read(self) -> Iterator[Step]:
+        for record in read_records(str(self.path)):
+            self.time = parse_time(record.get("timestamp")) or self.time
+            self.cwd, self.branch = self.cwd or text_at(record, "cwd"), text_at(record, "gitBranch") or self.branch
+            kind, source = record.get("type"), text_at(record, "uuid") or self.time.isoformat()
+            parts = markup.parts(table_at(record, "message").get("parts"))
+            if kind == "system":
+                yield from self._system(source, text_at(record, "subtype"), table_at(record, "systemPayload"))
+            elif kind == "user" and parts:
+                yield from self._user(source, record, markup.texts(parts))
+            elif kind == "assistant":
+                yield from self._assistant(source, parts)
+            elif kind == "tool_result":
+                for part in parts:
+                    yield from self._result(table_at(part, "functionResponse"), table_at(record, "toolCallResult"))
+            else:
+                self.has_unknown_records = True
+
+    def _system(self, source: str, subtype: str, payload: Record) -> Iterator[Step]:
+        if subtype == "custom_title":
+            self.title = text_at(payload, "customTitle")
+        elif subtype == "chat_compression":
+            history = markup.parts(payload.get("compressedHistory"))
+            opening = "\n".join(markup.texts(history[0].get("parts"))) if history else ""
+            snapshot = "".join(opening.rpartition("</state_snapshot>")[:2])  # instructions for the model follow it
+            yield Message(source, self.time, "summary", markup.summary(snapshot))
+
+    def _user(self, source: str, record: Record, texts: list[str]) -> Iterator[Step]:
+        if text_at(record, "subtype") in _TYPED:
+            # `displayText` is the prompt before skills and files were expanded, but it leaves out a long paste.
+            shown = text_at(record, "systemPayload", "displayText")
+            sent = "\n".join(text for text in texts if not text.lstrip().startswith(_INJECTED))
+            typed = shown if shown and "[Pasted Content" not in shown else sent
+            yield Message(source, self.time, "person", typed.partition("--- Content from referenced files ---")[0])
+            return
+        for notice in re.findall(r"(?s)<task-notification>.*?</task-notification>", "\n".join(texts)):
+            if (call := inside("tool-use-id", notice)) in self.tasks:
+                yield from self._subagent(call, html.unescape(inside("result", notice)))
+
+    def _assistant(self, source: str, parts: list[Record]) -> Iterator[Step]:
+        yield Message(source, self.time, "assistant", "".join(markup.texts(parts)))
+        calls = [call for part in parts if (call := table_at(part, "functionCall"))]
+        self.is_mid_turn = bool(calls)
+        for call in calls:
+            call_id = text_at(call, "id")
+            self.calls[call_id] = tool, arguments = tools.unwrapped(text_at(call, "name"), table_at(call, "args"))
+            if tool == "exit_plan_mode":
+                yield Message(call_id, self.time, "assistant", text_at(arguments, "plan"))
+            elif tool == "Bash" or tool.startswith("mcp__jadis__"):
+                yield ToolCall(call_id, self.time, tool, arguments, self.role)
+
+    def _result(self, response: Record, details: Record) -> Iterator[Step]:
+        if (call_id := text_at(response, "id") or text_at(details, "callId")) not in self.calls:
+            return
+        tool, arguments = self.calls.pop(call_id)
+        error, shown = text_at(response, "response", "error"), details.get("resultDisplay")
+        if details.get("executionStatus") == "not_started" or "[Operation Cancelled]" in error[:200]:
+            described = text_at(arguments, "command") or f"{tool} {text_at(arguments, 'file_path')}"
+            is_rejected = "User did not allow" in error
+            yield Refusal(call_id, self.time, ("the plan" if tool == "exit_plan_mode" else described) * is_rejected)
+            return
+        call = tools.finished(tool, arguments, error or text_at(response, "response", "output"), shown, bool(error))
+        if not call:
+            return
+        if call.is_error:
+            yield Failure(call_id, self.time, call.output)
+        if tool not in _EDITORS:
+            yield ToolOutput(call_id, self.time, call, self.role)
+        if not call.is_error:
+            yield from self._effect(call_id, call, shown)
+
+    def _effect(self, call_id: str, call: Call, shown: object) -> Iterator[Step]:
+        """Yield what a successful call means for the note, if it is more than its output."""
+        tool, arguments, output, _ = call
+        if tool in (*_EDITORS, "read_file"):
+            path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
+            yield FileUse(call_id, self.time, "changed" if tool in _EDITORS else "read", path)
+        elif tool == "todo_write":
+            yield Todos(call_id, self.time, todos_in(arguments, "todos", "content"))
+        elif tool == "exit_plan_mode" and output.startswith("User approved"):
+            yield Acceptance(call_id, self.time, text_at(arguments, "plan") or "the plan")
+        elif tool == "ask_user_question":
+            pairs = (
+                f"> {text_at(each, 'question')}\n\n{text_at(each, 'answer')}" for each in list_at(shown, "answers")
+            )
+            yield Message(call_id, self.time, "person", "\n\n".join(pairs), label=ANSWER)
+        elif tool in ("agent", "task"):
+            self.tasks[call_id] = text_at(arguments, "description")
+            if text_at(shown, "status") != "background":  # or else a notification will bring its answer
+                yield from self._subagent(call_id, text_at(shown, "result") or output)
+
+    def _subagent(self, call_id: str, answer: str) -> Iterator[Step]:
+        log = self.subagents.pop(call_id, None)
+        yield Subagent(
+            call_id, self.time, self.tasks[call_id], answer, _Reader(log, {}, "subagent").read() if log else ()
+        )
