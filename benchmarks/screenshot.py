@@ -21,7 +21,7 @@ def main():
         seconds([sys.executable, "-c", POPULATE], env)
         seconds([JADIS, "setup", f"{home}/vault", "--yes", "--no-semantic"], env)
         seconds([JADIS, "recall", "graph", "--no-open", "-o", str(file)], env)
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page = browser.new_page(viewport={"width": 1440, "height": 900}, color_scheme="dark")
         page.goto(file.as_uri())
         page.wait_for_selector("body[data-ready]")
         page.screenshot(path=PICTURE)

@@ -4,7 +4,9 @@ import json
 import os
 import re
 import shutil
+from datetime import date
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -19,7 +21,8 @@ PULL = "https://github.com/ana/orchard/pull/7"
 
 
 def session(home, title, day, cwd="/home/ana/code/orchard", changed=(), read=()):
-    log = ClaudeLog(home, f"session-{len(list(home.glob('.claude/projects/*/*')))}", cwd, f"2026-10-{day}T09:00:00Z")
+    start = f"2026-10-{day}T09:00:00Z" if isinstance(day, int) else f"{day}T09:00:00Z"
+    log = ClaudeLog(home, f"session-{len(list(home.glob('.claude/projects/*/*')))}", cwd, start)
     log.user(title)
     for tool, paths in (("Read", read), ("Edit", changed)):
         for path in paths:
@@ -58,6 +61,22 @@ def test_files_are_filed_by_the_vaults_folders_and_are_one_across_worktrees(home
         ("orchard", "src/prune.py", "source", ""),
         ("orchard", "tests/test_prune.py", "tests", ""),
         ("vault", "02 Research/Scab.md", "research", str(note)),
+    ]
+
+
+def test_namesakes_are_two_projects_and_clones_are_one(home, memory):
+    clones = {"work/app": "acme/app", "work/app-review": "acme/app", "hobby/app": "ana/app"}
+    for folder, repository in clones.items():
+        (home / folder / ".git").mkdir(parents=True)
+        (home / folder / ".git/config").write_text(f'[remote "origin"]\nurl = git@example.com:{repository}.git\n')
+    for day, folder in enumerate([*clones, "work/app"], 20):
+        session(home, "Start", day, cwd=home / folder, changed=["main.py"])
+    memory.update()
+    data = data_of(memory.graph())
+    assert [each["project"] for each in data["sessions"]] == ["acme/app", "acme/app", "ana/app", "acme/app"]
+    assert [(file["place"], file["path"]) for file in data["files"]] == [
+        ("acme/app", "main.py"),
+        ("ana/app", "main.py"),
     ]
 
 
@@ -171,7 +190,7 @@ def test_a_session_is_drawn_lights_its_neighbours_and_opens_a_panel(history, mem
     assert sorted(lit) == ["PR #7", "Prune the apples", "prune.py", "trees.md"]
 
     page.mouse.click(x, y)
-    for fact in ("27 Oct, 10:00", "The pull request is open.", "Prune in winter", "prune.py", "trees.md"):
+    for fact in ("Tue 27 Oct 2026, 10:00", "The pull request is open.", "Prune in winter", "prune.py", "trees.md"):
         assert fact in page.inner_text("#panel")
     assert copied(page, "Copy resume command") == f"jadis resume {prune.short_id}"
     assert copied(page, "Copy note path") == prune.path
@@ -206,14 +225,14 @@ def test_filters_narrow_by_project_agent_kind_and_day(history, memory, show):
     page.select_option("#agent", "codex")
     assert page.inner_text("#counts") == "1 session · 0 files · 0 actions"
     page.select_option("#project", "orchard")
-    assert page.inner_text("#nothing") == "No session fits these filters."
+    assert page.inner_text("#nothing p") == "No session fits these filters."
     page.select_option("#agent", "")
     page.click("#legend >> text=tests")
     assert page.inner_text("#counts") == "2 sessions · 2 files · 1 action"
     page.press("#until", "ArrowLeft")
     assert page.inner_text("#counts") == "1 session · 1 file · 0 actions"
     page.click("#bars > :last-child")
-    assert (page.inner_text("#first-day"), page.inner_text("#last-day")) == ("27 Oct", "27 Oct")
+    assert (page.inner_text("#first-day"), page.inner_text("#last-day")) == ("27 Oct 2026", "27 Oct 2026")
 
 
 def test_dragging_pans_and_the_wheel_zooms_about_the_pointer(history, show):
@@ -268,7 +287,7 @@ def test_a_crowd_is_laid_out_the_same_each_time_with_nothing_overlapping(home, m
 def test_a_period_with_no_session_says_so(history, memory, show):
     page = show(memory.graph("today"))
     page.keyboard.type("n0+")
-    assert page.inner_text("#nothing") == "No sessions in this period. The nearest day with any is 2026-10-27."
+    assert page.inner_text("#nothing") == "No sessions in this period. The nearest day with any is 27 Oct 2026."
 
 
 def test_the_periods_notes_are_beside_the_graph(history, vault, memory, show):
@@ -280,6 +299,245 @@ def test_the_periods_notes_are_beside_the_graph(history, vault, memory, show):
     page.evaluate("select(sessions.find((session) => session.title === 'Prune the apples'))")
     assert ("Frost" in page.inner_text("#panel"), "no session" in page.inner_text("#panel")) == (True, False)
     assert show(memory.graph("yesterday")).get_by_role("button", name="1 note").is_visible()
+
+
+# Thirteen months, on two pages that the tests share
+
+OUTCOME = """Opened [the request](https://example.com/7) for `sow.py`, *not* [this](javascript:alert(1)):
+
+- one
+- two
+
+| Bed | Crop |
+|---|---|
+| 1 | leek |
+
+```sh
+make sow
+```"""
+SCREENS = {
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+    "phone": {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True},
+}
+
+
+def long_graph(home, memory):
+    twins = ["src/north/beds.py", "src/south/beds.py"]
+    kinds = ["tests/test_a.py", "docs/a.md", "a.toml", "goals/a.md", "research/a.md", "skills/a.md", "/etc/hosts"]
+    sow = session(home, "Sow the `leeks`", "2025-06-14", changed=twins + kinds)
+    sow.bash("gh pr create --title 'Sow early'", PULL).assistant(OUTCOME).save()
+    merge = session(home, "Land the three", "2026-07-24", changed=twins[:1])
+    for number in (7, 8, 9):
+        merge.bash(f"gh pr merge {number} --repo ana/orchard", f"✓ Merged pull request ana/orchard#{number} (Tidy)")
+    merge.assistant("Landed.").save()
+    session(home, "Lunch near the harbour", "2026-01-15", cwd="/home/ana/errands", read=[f"../code/orchard/{twins[0]}"])
+    session(home, "Plan the hedge", "2026-03-03")
+    for number in range(12):
+        session(home, "Weed", "2026-02-10", cwd="/home/ana/a-large-project-with-no-files")
+        session(home, "Try", "2025-09-01", cwd=f"/home/ana/trial-{number}", changed=["a.py", "b.py", "docs/c.md"])
+    memory.update()
+    data = data_of(page := memory.graph("last 2 years"))
+    by_title = {each["title"]: each for each in data["sessions"]}
+    by_title["Lunch near the harbour"].update(agent="gemini")
+    by_title["Plan the hedge"].update(agent="quill", project="")
+    return re.sub(r'(?<=type="application/json">).*?(?=</script>)', lambda _: json.dumps(data), page)
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    return {"file": tmp_path_factory.mktemp("graph") / "graph.html", "errors": []}
+
+
+@pytest.fixture
+def long(request, browser, shared):
+    """The graph of a long history, as it opens. It is on a desktop, unless the test is given a screen."""
+    screen = getattr(request, "param", "desktop")
+    if not shared["file"].exists():
+        shared["file"].write_text(long_graph(*map(request.getfixturevalue, ("home", "memory"))), "utf-8")
+    if screen not in shared:
+        shared[screen] = browser.new_page(reduced_motion="reduce", **SCREENS[screen])
+        shared[screen].on("pageerror", lambda error: shared["errors"].append(str(error)))
+        shared[screen].goto(shared["file"].as_uri())
+    page = shared[screen]
+    page.evaluate("select(null), clearSearch(), clearFilters(), fit(), paint()")
+    yield page
+    assert shared["errors"] == []
+
+
+on_both_screens = pytest.mark.parametrize("long", SCREENS, indirect=True)
+
+
+def boxes(page, selector):
+    script = "(all) => all.filter((each) => !each.hidden).map((each) => each.getBoundingClientRect().toJSON())"
+    return page.eval_on_selector_all(selector, script)
+
+
+def days(page):
+    return page.inner_text("#first-day"), page.inner_text("#last-day")
+
+
+def found(page, query):
+    page.fill("#search", query)
+    return page.locator("#results .name").all_inner_texts()
+
+
+def open_panel(page, query):
+    page.fill("#search", query)
+    page.press("#search", "Enter")
+
+
+def label_spot(page, text):
+    script = """(text) => {
+        paint();
+        const { owner, sprite, dx, dy } = labels.find(({ sprite }) => sprite.text === text);
+        return [onScreen(owner).x + dx + sprite.width / 2, onScreen(owner).y + dy + sprite.height / 2];
+    }"""
+    return page.evaluate(script, text)
+
+
+@on_both_screens
+def test_the_timeline_names_months_and_years_and_its_bars_lie_on_its_scale(long):
+    assert days(long) == ("14 Jun 2025", "24 Jul 2026")
+    assert {"Oct", "2026", "Apr"} <= set(long.locator("#marks > *").all_inner_texts())
+    marks, bars, (track,) = (boxes(long, selector) for selector in ("#marks > *", "#bars > *", "#track"))
+    assert all(mark["right"] <= after["left"] for mark, after in pairwise(marks))
+    assert min(bar["width"] for bar in bars[1:-1]) >= 5
+    assert (bars[0]["left"], bars[-1]["right"]) == pytest.approx((track["left"], track["right"]), abs=1)
+    assert track["right"] < long.viewport_size["width"]
+    new_year = track["left"] + track["width"] * (date(2026, 1, 1) - date(2025, 6, 14)).days / 406
+    assert boxes(long, "#marks b")[0]["left"] == pytest.approx(new_year, abs=1)
+
+
+@on_both_screens
+def test_each_handle_of_a_short_range_moves_its_own_end(long):
+    (bar,) = boxes(long, "#bars > [title*='12 sessions'][title*='Feb']")
+    for edge, way, end in ((bar["left"], -1, 0), (bar["right"], 1, 1)):
+        long.mouse.click(bar["left"] + 2, bar["bottom"] - 5)
+        before = days(long)
+        assert before == ("9 Feb 2026", "15 Feb 2026")
+        long.mouse.move(edge + 3 * way, bar["bottom"] + 6)
+        long.mouse.down()
+        long.mouse.move(edge + 40 * way, bar["bottom"] + 6)
+        long.mouse.up()
+        assert [day != was for day, was in zip(days(long), before, strict=True)] == [end == 0, end == 1]
+
+
+def test_a_day_filter_brings_its_sessions_into_view_or_offers_the_nearest(long):
+    long.evaluate("panBy(5000, 0)")
+    long.fill("#from", "400")
+    assert re.fullmatch(r"19\W+24 July 2026", long.inner_text("#period"))
+    assert 0 < spot(long, "Land the three")[0] < 1280
+    long.fill("#until", "402")
+    assert long.inner_text("#nothing p") == "No session on these days."
+    long.click("text=Go to 24 Jul 2026")
+    assert (long.inner_text("#period"), long.is_hidden("#nothing")) == ("24 July 2026", True)
+    long.locator("#bars > .empty").nth(3).click()
+    assert long.inner_text("#period") == "24 July 2026"
+
+
+def test_back_and_forward_return_to_the_same_view(long):
+    long.select_option("#project", "orchard")
+    long.click("#legend >> text=docs")
+    long.fill("#from", "30")
+    open_panel(long, "land")
+    view = "[byId('project').value, ...['counts', 'period', 'title'].map((id) => byId(id).textContent), camera]"
+    before = long.evaluate(view)
+    assert before[:2] == ["orchard", "1 session · 1 file · 3 actions"]
+    long.go_back()
+    long.go_forward()
+    assert long.evaluate(view) == before
+    assert long.get_attribute("#legend >> text=docs", "aria-pressed") == "false"
+
+
+def test_the_panel_shows_what_the_filters_hide_and_leaves_them_alone(long):
+    long.select_option("#project", "errands")
+    open_panel(long, "lunch")
+    long.click("#panel >> text=beds.py")
+    long.click("#panel >> text=Land the three")
+    assert (long.inner_text("#title"), long.input_value("#project")) == ("Land the three", "errands")
+    assert "The filters hide this session." in long.inner_text("#panel")
+    long.click("#panel >> text=Clear filters")
+    assert (long.input_value("#project"), "filters" in long.inner_text("#panel")) == ("", False)
+
+
+def test_finding_takes_questions_kinds_of_action_and_agents(long):
+    for query in ("where to have lunch", "lunch?", "“Lunches”", "gemini", "Gemini CLI", "lunch with a zebra"):
+        assert found(long, query) == ["Lunch near the harbour"], query
+    assert "Nothing has every word" in long.inner_text("#results")
+    assert found(long, "pull request") == ["Tidy", "Tidy", "Tidy", "Sow early"]
+    assert found(long, "south/beds.py") == ["beds.py"]
+    assert found(long, "(*[\\") == []
+    long.select_option("#project", "orchard")
+    assert found(long, "lunch") == ["Lunch near the harbour"]
+    assert "The filters hide 1 result." in long.inner_text("#results")
+
+
+def test_rows_of_one_name_are_told_apart_and_give_the_year(long):
+    for query, number in (("beds.py", 2), ("tidy merged", 3), ("weed", 12)):
+        long.fill("#search", query)
+        rows = long.locator("#results .row").all_inner_texts()[:number]
+        assert len(set(rows)) == number
+        assert query == "beds.py" or all("2026" in row for row in rows)
+
+
+def test_an_outcome_shows_no_markdown(long):
+    open_panel(long, "leeks")
+    outcome = long.locator("#panel .said").last
+    assert long.inner_text("#title") == "Sow the leeks"
+    assert outcome.inner_text().startswith(
+        "Opened the request for sow.py, not this:\n• one\n• two\nBed · Crop\n1 · leek"
+    )
+    assert outcome.inner_text().endswith("make sow")
+    assert outcome.locator("code").all_inner_texts() == ["sow.py"]
+    assert [link.get_attribute("href") for link in outcome.locator("a").all()] == ["https://example.com/7"]
+
+
+@on_both_screens
+def test_the_largest_projects_are_named_first_with_their_counts(long):
+    named = long.evaluate("labels.filter(({ owner }) => owner.type === 'island').map(({ sprite }) => sprite)")
+    assert [(each["text"], each["count"]) for each in named[:2]] == [
+        ("a-large-project-with-no-files", "12"),
+        ("orchard", "2"),
+    ]
+
+
+@on_both_screens
+def test_the_labels_of_projects_folders_and_nodes_can_be_clicked(long):
+    for text, title in (("orchard", "orchard"), ("SOURCE", "orchard · source"), ("Land the three", "Land the three")):
+        long.mouse.click(*label_spot(long, text))
+        assert long.inner_text("#title") == title
+        long.click("#close")
+        long.evaluate("moveTo(framing(sessions.at(-1).island.members))")
+
+
+@pytest.mark.parametrize("long", ["phone"], indirect=True)
+def test_on_a_phone_the_legend_is_whole_and_the_close_button_stays(long):
+    (legend,), items = boxes(long, "#legend"), boxes(long, "#legend > *")
+    assert len(items) == 10
+    assert all(item["right"] <= 390 and item["bottom"] <= legend["bottom"] for item in items)
+    open_panel(long, "leeks")
+    assert long.evaluate("byId('panel').scrollBy(0, 9999), byId('panel').scrollTop") > 200
+    (close,) = boxes(long, "#close")
+    long.touchscreen.tap(close["left"] + 15, close["top"] + 15)
+    assert long.is_hidden("#panel")
+
+
+def test_a_chat_with_no_folder_stands_with_its_agent_and_offers_no_resuming(long):
+    long.select_option("#project", label="No project")
+    long.mouse.click(*label_spot(long, "quill"))
+    long.click("#panel >> text=Plan the hedge")
+    assert long.locator("#panel .buttons > *").all_inner_texts() == ["Copy note path", "Open in Obsidian"]
+
+
+def test_the_canvas_follows_light_and_dark(long):
+    pixel = """async () => {
+        await new Promise(requestAnimationFrame).then(paint);
+        return stage.getImageData(onScreen(actions[0]).x, onScreen(actions[0]).y, 1, 1).data[0];
+    }"""
+    long.select_option("#project", "orchard")
+    light = long.evaluate(pixel)
+    long.emulate_media(color_scheme="dark")
+    assert light < 128 < long.evaluate(pixel)
 
 
 # In a server's page

@@ -10,17 +10,23 @@ from importlib.resources import files
 from string import Template
 from typing import Any, NamedTuple, TypeVar
 
+from jadis import clients
+from jadis.clients.base import Resumable
 from jadis.config import Config
 from jadis.index.rows import File as IndexedFile
+from jadis.index.stopwords import STOP_WORDS
+from jadis.journal.vocabulary import keywords
 from jadis.recall.actions import ActionInfo
 from jadis.recall.timeline import Timeline
 from jadis.search.headers import replaced
 from jadis.web.file_groups import File, FileGrouper
+from jadis.web.project_names import with_project_names
 
 Key = TypeVar("Key")
 
-_STYLES = ("page.css", "header.css", "footer.css", "panel.css")
-_SCRIPTS = ("model", "layout", "camera", "labels", "paint", "panel", "notes", "search", "filters", "gestures", "main")
+_STYLES = ("colours.css", "page.css", "header.css", "footer.css", "panel.css")
+_SCRIPTS = """model colours layout coasts camera labels paint prose panel notes search days filters gestures history
+main""".split()
 _POLICY = (
     "default-src 'none'; script-src {script}; style-src {style}; img-src data:; base-uri 'none'; form-action 'none'; "
     "require-trusted-types-for 'script'"
@@ -93,11 +99,12 @@ def _hash(source: str) -> str:
 
 def graph_of(timeline: Timeline, config: Config) -> dict[str, Any]:
     """Return the page's data. A session refers to its files and actions by their index in the lists."""
-    grouper, (first, last) = FileGrouper(config, timeline), timeline.period
+    named = with_project_names(timeline, config.projects)
+    grouper, (first, last) = FileGrouper(config, named), timeline.period
     files: dict[File, int] = {}
     actions: dict[ActionInfo, int] = {}
     sessions = []
-    for session in timeline:
+    for session in named:
         changed = _numbered(files, (grouper.file(session, path) for path in session.changed))
         read = _numbered(files, (grouper.file(session, path) for path in session.read))
         sessions.append(
@@ -121,10 +128,14 @@ def graph_of(timeline: Timeline, config: Config) -> dict[str, Any]:
                 "actions": _numbered(actions, session.actions),
             }
         )
+    agents = map(clients.load, clients.NAMES)
     return {
         "period": timeline.period.describe(),
         "nearestDay": timeline.nearest_day and str(timeline.nearest_day),
         "sessions": sessions,
+        "agents": {each.name: {"title": each.title, "resumable": isinstance(each, Resumable)} for each in agents},
+        "actionWords": {each.action: keywords(each.action) for each in actions},
+        "stopWords": sorted(STOP_WORDS),
         "notes": [note.as_dict() for note in timeline.notes],
         "files": [file._asdict() for file in files],
         "actions": [

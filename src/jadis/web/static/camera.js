@@ -3,6 +3,8 @@
 const camera = { x: 0, y: 0, scale: 1 };
 let widestScale = 0.1;
 let flight = 0;
+/** Whether the camera shows all, and so should follow the filters. A pan or a zoom ends that. */
+let isFitted = true;
 
 const onScreen = (point) => ({ x: point.x * camera.scale + camera.x, y: point.y * camera.scale + camera.y });
 
@@ -37,7 +39,8 @@ function framing(some, closest = 1.8) {
   if (!some.length) return { ...camera };
   const { left, right, top, bottom } = boundsOf(some.map((node) => node.folder ?? node));
   const box = clearing();
-  const scale = Math.min((0.88 * box.width) / (right - left), (box.height - 44) / (bottom - top), closest);
+  const [width, height] = [right - left + 2 * SHORE, bottom - top + 2 * SHORE];
+  const scale = Math.min((0.94 * box.width) / width, (box.height - 30) / height, closest);
   return {
     scale,
     x: box.width / 2 - ((left + right) / 2) * scale,
@@ -46,10 +49,16 @@ function framing(some, closest = 1.8) {
 }
 
 function fit() {
-  flyTo(framing(nodes.filter((node) => node.shown)));
+  flyTo(framing(nodes.filter(isDrawn)), { fits: true });
 }
 
-function moveTo(view) {
+function isWithin(box, point) {
+  const { x, y } = onScreen(point);
+  return x > box.left && x < box.right && y > box.top && y < box.bottom;
+}
+
+function moveTo(view, { fits = false } = {}) {
+  isFitted = fits;
   cancelAnimationFrame(flight);
   Object.assign(camera, view);
   redraw({ moving: true });
@@ -65,13 +74,13 @@ function zoomed(factor, around = { x: clearing().width / 2, y: clearing().top + 
   return { scale, x: around.x - (around.x - camera.x) * change, y: around.y - (around.y - camera.y) * change };
 }
 
-function flyTo(goal) {
+function flyTo(goal, options) {
   const [from, start] = [{ ...camera }, performance.now()];
   const duration = matchMedia("(prefers-reduced-motion)").matches ? 0 : 380;
   const step = () => {
     const done = duration ? Math.min(1, (performance.now() - start) / duration) : 1;
     const between = (key) => from[key] + (goal[key] - from[key]) * (1 - (1 - done) ** 3);
-    moveTo({ x: between("x"), y: between("y"), scale: between("scale") });
+    moveTo({ x: between("x"), y: between("y"), scale: between("scale") }, options);
     if (done < 1) flight = requestAnimationFrame(step);
   };
   step();
@@ -82,7 +91,13 @@ function nodeAt(point, slack) {
   let found = null;
   for (const node of nodes) {
     const gap = distance(onScreen(node), point) - sizeOnScreen(node);
-    if (node.shown && gap < slack) [found, slack] = [node, gap];
+    if (isDrawn(node) && gap < slack) [found, slack] = [node, gap];
   }
   return found;
+}
+
+/** The node, folder or island at a point of the screen. A label hides the files under it, but no session. */
+function thingAt(point, slack) {
+  const under = nodeAt(point, 0);
+  return under?.type === "session" ? under : (labelAt(point)?.owner ?? nodeAt(point, slack));
 }

@@ -1,117 +1,121 @@
-// Project, agent, kind and days. Filters hide nodes and never move them.
+// Project, agent, kind and days. Filters hide nodes and never move them, and only the reader changes them.
 
-const ACTIONS = Symbol("actions"); // a folder may be called "actions" too
+const ACTIONS = "/actions"; // A folder may be called "actions" too, but no folder's name has a slash.
+const NO_PROJECT = "/";
+const MOST_KINDS = 8; // The legend folds any more.
 const hiddenKinds = new Set();
-const dayCount = lastDay - firstDay + 1;
 
-/** The sliders stand on the borders between days. */
-const chosenDays = () => [firstDay + byId("from").valueAsNumber, firstDay + byId("until").valueAsNumber - 1];
+const projectOf = (session) => session.project || NO_PROJECT;
 
 function applyFilters() {
-  const [from, until] = chosenDays();
-  const chosen = sessions.filter((session) =>
-    ["project", "agent"].every((name) => ["", session[name]].includes(byId(name).value)),
-  );
+  const [[from, until], project, agent] = [chosenDays(), byId("project").value, byId("agent").value];
+  const chosen = sessions.filter((each) => ["", projectOf(each)].includes(project) && ["", each.agent].includes(agent));
+  const wasShown = state.selected?.shown;
   for (const session of sessions) session.shown = false;
   for (const session of chosen) session.shown = session.dayNumbers.some((day) => from <= day && day <= until);
   for (const node of [...files, ...actions]) {
     node.shown = !hiddenKinds.has(node.kind ?? ACTIONS) && node.edges.some((edge) => edge.session.shown);
   }
-  showDays(chosen, from, until);
-  showCounts();
-  if (state.selected && !state.selected.shown) select(null);
+  for (const button of byId("legend").querySelectorAll("[value]"))
+    button.ariaPressed = String(!hiddenKinds.has(button.value));
+  byId("clear").hidden = !project && !agent && !hiddenKinds.size && isAllDays();
+  showDays(chosen);
+  showHeading();
+  showNothing(chosen);
+  if (wasShown && !state.selected.shown) select(null);
+  fillPanel();
+  traceCoasts();
   search();
   redraw({ everything: true });
 }
 
-/** Select a node, even one that the filters hide. */
-function reveal(node) {
-  if (!node.shown) {
-    byId("project").value = byId("agent").value = "";
-    hiddenKinds.clear();
-    for (const button of byId("legend").querySelectorAll("button")) button.ariaPressed = "true";
-    chooseDays(0, dayCount);
-  }
-  select(node, { fly: true });
+/** Leave the camera where the reader put it, unless no session is left there. */
+function keepInView() {
+  const box = clearing();
+  if (isFitted || !sessions.some((session) => session.shown && isWithin(box, session))) fit();
 }
 
-function chooseDays(from, until) {
-  byId("from").value = from;
-  byId("until").value = until;
+function clearFilters() {
+  byId("project").value = byId("agent").value = "";
+  hiddenKinds.clear();
+  setDays(firstDay, lastDay);
   applyFilters();
+  keepInView();
 }
 
-function showCounts() {
-  const shown = (some) => some.filter((node) => node.shown).length;
-  const counts = [
-    counted(shown(sessions), "session"),
-    counted(shown(files), "file"),
-    counted(shown(actions), "action"),
-  ];
-  byId("counts").replaceChildren(counts.join(" · "), ...notesButton());
-  const nearest = data.nearestDay ? ` The nearest day with any is ${data.nearestDay}.` : "";
-  byId("nothing").textContent = sessions.length
-    ? "No session fits these filters."
-    : `No sessions in this period.${nearest}`;
-  byId("nothing").hidden = shown(sessions) > 0;
+function clearButton() {
+  return element("button", { className: "link", onclick: clearFilters }, "Clear filters");
 }
 
-function showDays(chosen, from, until) {
-  const perDay = new Array(dayCount).fill(0);
-  for (const session of chosen) for (const day of session.dayNumbers) perDay[day - firstDay]++;
-  const most = Math.max(1, ...perDay);
-  [...byId("bars").children].forEach((bar, at) => {
-    bar.style.setProperty("--height", `${(100 * perDay[at]) / most}%`);
-    bar.classList.toggle("outside", firstDay + at < from || firstDay + at > until);
-    bar.title = `${dayName(firstDay + at, { weekday: "short" })}: ${counted(perDay[at], "session")}`;
-  });
-  byId("from").ariaValueText = byId("first-day").textContent = dayName(from);
-  byId("until").ariaValueText = byId("last-day").textContent = dayName(until);
-  byId("all-days").hidden = until - from + 1 === dayCount;
+function showHeading() {
+  const [from, until] = chosenDays();
+  const format = dateFormat({ dateStyle: "long" });
+  const period = sessions.length ? format.formatRange(from * DAY, until * DAY) : data.period;
+  byId("period").textContent = period;
+  document.title = `jadis · ${period}`;
+  const shown = (some, noun) => counted(some.filter((node) => node.shown).length, noun);
+  const counts = joined(shown(sessions, "session"), shown(files, "file"), shown(actions, "action"));
+  byId("counts").replaceChildren(counts, ...notesButton());
 }
 
-function wireDays() {
-  const [from, until] = [byId("from"), byId("until")];
-  from.max = until.max = dayCount;
-  from.value = 0;
-  until.value = dayCount;
-  from.oninput = () => chooseDays(Math.min(from.value, until.value - 1), until.value);
-  until.oninput = () => chooseDays(from.value, Math.max(until.value, from.valueAsNumber + 1));
-  byId("all-days").onclick = () => chooseDays(0, dayCount);
-  for (let at = 0; at < dayCount; at++) {
-    const bar = element("div", { onclick: () => chooseDays(at, at + 1) });
-    bar.style.setProperty("--colour", css(mix(OLD, NEW, freshness(firstDay + at))));
-    byId("bars").append(bar);
-  }
-  byId("time").hidden = dayCount < 2;
+/** An empty screen says why, and offers the way out. `chosen` are the sessions that pass the menus. */
+function showNothing(chosen) {
+  byId("nothing").hidden = sessions.some((session) => session.shown);
+  if (byId("nothing").hidden) return;
+  const say = (text, ...ways) => byId("nothing").replaceChildren(element("p", {}, text), ...ways);
+  if (!sessions.length && !data.nearestDay) return say("No sessions yet. Work with an agent, then run “jadis update”.");
+  if (!sessions.length)
+    return say(`No sessions in this period. The nearest day with any is ${dayName(dayNumber(data.nearestDay))}.`);
+  if (!chosen.length) return say("No session fits these filters.", clearButton());
+  const [from, until] = chosenDays();
+  const gap = (day) => Math.max(from - day, day - until);
+  const nearest = chosen.flatMap((session) => session.dayNumbers).reduce((a, b) => (gap(b) < gap(a) ? b : a));
+  const onclick = () => chooseDays(nearest, nearest);
+  const go = element("button", { className: "link", onclick }, `Go to ${dayName(nearest)}`);
+  say("No session on these days.", go, clearButton());
 }
 
 function wireLegend() {
-  const toggle = (kind, name, look) => {
-    const button = element("button", { ariaPressed: "true" }, mark(look), name);
-    button.onclick = () => {
-      if (!hiddenKinds.delete(kind)) hiddenKinds.add(kind);
-      button.ariaPressed = String(!hiddenKinds.has(kind));
+  const toggle = (value, name, node) => {
+    const onclick = () => {
+      if (!hiddenKinds.delete(value)) hiddenKinds.add(value);
       applyFilters();
     };
-    return button;
+    return element("button", { value, onclick }, mark(node), name);
   };
+  const toggles = kinds.map((kind) => toggle(kind, kind, filesByKind.get(kind)[0]));
+  const extra = toggles.length > MOST_KINDS ? toggles.slice(MOST_KINDS - 1) : [];
+  const more = element("button", { className: "link", hidden: !extra.length });
+  const fold = (isFolded) => {
+    for (const button of extra) button.hidden = isFolded;
+    Object.assign(more, { textContent: isFolded ? `${extra.length} more` : "fewer", onclick: () => fold(!isFolded) });
+  };
+  fold(true);
   byId("legend").append(
     element("span", {}, element("span", { className: "ages" }), "sessions, old to new"),
     ...(actions.length ? [toggle(ACTIONS, "actions", actions[0])] : []),
-    ...kinds.map((kind) => toggle(kind, kind, { type: "file", colour: KIND_COLOURS.get(kind) })),
+    ...toggles,
+    more,
   );
 }
 
+function wireMenu(menu, valueOf, nameOf) {
+  const options = [...Map.groupBy(sessions, valueOf)].map(([value, [first]]) => new Option(nameOf(first), value));
+  menu.append(...options.sort((a, b) => a.value.localeCompare(b.value)));
+  menu.onchange = () => {
+    applyFilters();
+    fit();
+  };
+}
+
 function wireFilters() {
-  for (const name of ["project", "agent"]) {
-    const values = [...new Set(sessions.map((session) => session[name]))].filter(Boolean);
-    byId(name).append(...values.sort((a, b) => a.localeCompare(b)).map((value) => new Option(value, value)));
-    byId(name).onchange = () => {
-      applyFilters();
-      fit();
-    };
-  }
+  wireMenu(byId("project"), projectOf, (session) => session.project || "No project");
+  wireMenu(
+    byId("agent"),
+    (session) => session.agent,
+    (session) => agentOf(session).title,
+  );
+  byId("clear").onclick = clearFilters;
   wireDays();
   wireLegend();
 }

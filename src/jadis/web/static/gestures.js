@@ -2,10 +2,13 @@
 
 const pointOf = (event) => ({ x: event.clientX, y: event.clientY });
 
-function hover(node) {
+/** A label under the pointer lights nothing, since that would lay the labels out again and move it away. */
+function hover(point) {
+  const thing = point && thingAt(point, 4);
+  const node = thing && labelAt(point)?.owner !== thing ? thing : null;
+  stage.canvas.classList.toggle("pointing", Boolean(thing));
   if (node === state.hovered) return;
   state.hovered = node;
-  stage.canvas.classList.toggle("pointing", Boolean(node));
   relight();
 }
 
@@ -21,7 +24,7 @@ function wirePointers() {
   };
   canvas.onpointermove = (event) => {
     const [before, now] = [pressed.get(event.pointerId), pointOf(event)];
-    if (!before) return hover(nodeAt(now, 4));
+    if (!before) return hover(now);
     pressed.set(event.pointerId, now);
     travelled += distance(before, now);
     const other = [...pressed.values()].find((point) => point !== now);
@@ -35,10 +38,12 @@ function wirePointers() {
   canvas.onpointerleave = () => hover(null);
   canvas.onclick = (event) => {
     if (travelled >= 8) return;
-    // The first half of a double click may have moved the node, or put the panel over it.
-    const node = event.detail > 1 ? state.selected : nodeAt(pointOf(event), event.pointerType === "touch" ? 16 : 4);
-    if (node && node === state.selected) openReader(node);
-    else select(node);
+    // The first half of a double click may have moved the node away.
+    if (event.detail > 1 && state.panel) return state.selected && openReader(state.selected);
+    const thing = thingAt(pointOf(event), event.pointerType === "touch" ? 16 : 4);
+    if (thing?.members) showGroup(thing);
+    else if (thing && thing === state.selected) openReader(thing);
+    else select(thing);
   };
   const onWheel = (event) => {
     event.preventDefault();
@@ -57,7 +62,7 @@ function stepSession(by) {
 }
 
 function backOut() {
-  if (state.selected) select(null);
+  if (state.panel) select(null);
   else clearSearch();
   stage.canvas.focus();
 }

@@ -19,15 +19,15 @@ function layOut(aspect) {
   if (!sessions.length) return;
   gather();
   for (const island of islands) arrangeIsland(island, islands.length < 3 ? aspect / islands.length : 1);
+  makeRoomForNames();
   arrangeIslands(aspect);
   settleSessions();
   for (const folder of folders) seatFiles(folder);
 }
 
 function gather() {
-  const inhabitants = Map.groupBy([...sessions, ...files], (node) => node.project ?? node.place);
-  for (const [name, members] of inhabitants) {
-    const island = { name, members, folders: [], ties: new Map() };
+  for (const [name, members] of Map.groupBy([...sessions, ...files], homeOf)) {
+    const island = { type: "island", name, members, folders: [], ties: new Map() };
     const own = members.filter((node) => node.type === "file");
     for (const [kind, alike] of Map.groupBy(own, (file) => file.kind)) {
       island.folders.push(...split(alike).map((part) => newFolder(island, part, part === alike ? kind : null)));
@@ -39,6 +39,13 @@ function gather() {
     islands.push(island);
   }
   for (const session of sessions) weighFolders(session);
+}
+
+/** Sessions that have no project, such as those of a chat, gather by agent, with the files that only they touched. */
+function homeOf(node) {
+  if (node.type === "session") return node.project || agentOf(node).title;
+  const users = neighbours(node);
+  return node.place || (users.some((session) => session.project) ? "" : homeOf(users[0]));
 }
 
 /** Too many files of one kind are parted by directory. Those nearly alone in theirs stay together. */
@@ -59,7 +66,7 @@ function newFolder(island, members, name) {
   const shared = new Set(members.map(directoryOf)).size === 1 && directoryOf(members[0]).split("/").at(-1);
   const label = name || shared || members[0].kind;
   const radius = step * Math.sqrt(members.length - 0.5) + 11;
-  const folder = { island, members, seats, label, radius, colour: members[0].colour, crowd: 0, ties: new Map() };
+  const folder = { type: "folder", island, members, seats, label, radius, crowd: 0, ties: new Map() };
   for (const file of members) file.folder = folder;
   return folder;
 }
@@ -91,7 +98,14 @@ function arrangeIsland(island, aspect) {
   for (const part of island.parts) part.room = Math.sqrt((part.radius + AIR) ** 2 + 1.05 * part.crowd);
   pack(island.parts, aspect);
   const reach = island.parts.reduce((most, part) => Math.max(most, Math.hypot(part.x, part.y) + part.room), 0);
-  island.room = 40 - 1.3 * AIR + 0.9 * reach;
+  island.room = SHORE + reach - 0.8 * AIR;
+}
+
+/** Names keep their size on the screen, so the larger the whole is, the more room they need. */
+function makeRoomForNames() {
+  const pixel = Math.sqrt(sum(islands, (island) => island.room ** 2)) / 420;
+  for (const island of islands)
+    island.room = Math.max(island.room + 9 * pixel, 2.6 * pixel * Math.min(island.name.length + 2, 20));
 }
 
 /** Of several tries, keep the one that fills the window most evenly, with short crossings, and spread it to fit. */

@@ -1,31 +1,44 @@
 // Start.
 
-function periodName() {
-  if (!sessions.length) return data.period;
-  const format = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
-  return format.formatRange(firstDay * DAY, lastDay * DAY);
+let windowWidth = 0;
+
+function start() {
+  document.body.classList.toggle("served", Boolean(data.served));
+  dressNodes();
+  colourNodes();
+  layOut(innerWidth > innerHeight ? 2.05 : 0.72);
+  wireSearch();
+  wireFilters();
+  wirePointers();
+  wireKeys();
+  adapt();
+  restoreView();
+  addEventListener("pagehide", saveView);
+  darkScheme.onchange = () => {
+    colourNodes();
+    adapt();
+  };
+  requestAnimationFrame(() => (document.body.dataset.ready = "")); // just after the first paint
 }
 
-byId("period").textContent = periodName();
-document.title = `jadis · ${periodName()}`;
-dressNodes();
-wireSearch();
-wireFilters();
-wirePointers();
-wireKeys();
-applyFilters();
-layOut(innerWidth > innerHeight ? 1.85 : 0.65);
-sizeCanvases();
-Object.assign(camera, framing(nodes));
-widestScale = camera.scale / 2;
-
-let windowWidth = innerWidth;
-addEventListener("resize", () => {
-  sizeCanvases();
-  // A phone's keyboard changes only the height, and should not lose the reader's place.
-  if (innerWidth !== windowWidth) Object.assign(camera, framing(nodes.filter((node) => node.shown)));
+/** Suit the window's size. A phone's keyboard changes only its height, and should not lose the reader's place. */
+function adapt() {
+  const isNewWidth = innerWidth !== windowWidth;
   windowWidth = innerWidth;
-  widestScale = Math.min(widestScale, camera.scale);
+  sizeCanvases();
+  if (isNewWidth) {
+    drawTimeline();
+    applyFilters();
+    moveTo(framing(nodes.filter(isDrawn)), { fits: true });
+    widestScale = framing(nodes).scale / 2;
+  }
   redraw({ everything: true });
-});
-requestAnimationFrame(() => (document.body.dataset.ready = "")); // just after the first paint
+}
+
+/** A frame that is hidden has no size. */
+function whenSized() {
+  if (innerWidth && innerHeight) (windowWidth ? adapt : start)();
+}
+
+addEventListener("resize", whenSized);
+whenSized();

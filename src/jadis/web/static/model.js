@@ -4,38 +4,19 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 
 const DAY = 86_400_000;
-const OLD = [76, 66, 122];
-const NEW = [176, 124, 255];
-const WHITE = [255, 255, 255];
-const ACTION_COLOUR = [255, 244, 214];
-// No violet here: it belongs to the sessions.
-const KIND_COLOURS = new Map([
-  ["source", [84, 176, 255]],
-  ["tests", [62, 214, 200]],
-  ["docs", [255, 158, 94]],
-  ["goals", [255, 212, 84]],
-  ["research", [134, 224, 116]],
-  ["skills", [255, 122, 190]],
-  ["config", [148, 163, 196]],
-  ["elsewhere", [140, 136, 150]],
-]);
-const SPARE_COLOURS = [
-  [255, 112, 118],
-  [176, 226, 255],
-  [212, 232, 112],
-  [226, 186, 156],
-  [112, 138, 255],
-  [168, 240, 200],
-];
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
-const mix = (from, to, share) => from.map((value, at) => Math.round(value + (to[at] - value) * share));
-const css = (colour, alpha = 1) => `rgba(${colour},${alpha})`;
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const dayNumber = (day) => Date.parse(day) / DAY;
-const dayName = (number, options) =>
-  new Date(number * DAY).toLocaleDateString("en-GB", { day: "numeric", month: "short", timeZone: "UTC", ...options });
+const dateFormat = (options) => new Intl.DateTimeFormat("en-GB", { timeZone: "UTC", ...options });
+const DATE = dateFormat({ dateStyle: "medium" });
+const WEEKDAY = dateFormat({ weekday: "short" });
+const dayName = (day) => DATE.format(day * DAY);
+const fullDayName = (day) => `${WEEKDAY.format(day * DAY)} ${dayName(day)}`;
+const joined = (...facts) => facts.filter(Boolean).join(" · ");
+/** A note from another machine may name an agent that this version does not know. */
+const agentOf = (session) => data.agents[session.agent] ?? { title: session.agent, resumable: false };
 
 /** Children are nodes or plain text, so nothing from a session is ever read as markup. */
 function element(tag, properties = {}, ...children) {
@@ -45,7 +26,7 @@ function element(tag, properties = {}, ...children) {
 }
 
 const newNode = (type, facts, label) => ({ ...facts, type, label, x: 0, y: 0, edges: [], shown: true });
-const sessions = data.sessions.map((each) => newNode("session", each, each.title));
+const sessions = data.sessions.map((each) => newNode("session", each, plain(each.title)));
 const files = data.files.map((each) => newNode("file", each, fileLabel(each)));
 const actions = data.actions.map((each) => newNode("action", each, actionLabel(each)));
 const nodes = [...files, ...actions, ...sessions];
@@ -60,8 +41,11 @@ const [firstDay, lastDay] = [activeDays[0] ?? 0, activeDays.at(-1) ?? 0];
 const filesByKind = Map.groupBy(files, (file) => file.kind);
 const kinds = [...filesByKind.keys()].sort((a, b) => filesByKind.get(b).length - filesByKind.get(a).length);
 
-/** What the reader is looking at. `lit` is null when nothing stands out. */
-const state = { selected: null, hovered: null, matches: null, lit: null };
+/** What the reader is looking at. `lit` is null when nothing stands out, and `panel` makes the panel's content. */
+const state = { selected: null, hovered: null, matches: null, lit: null, panel: null };
+
+/** A node is `shown` if it passes the filters. The selected one is drawn even if it does not. */
+const isDrawn = (node) => node.shown || node === state.selected;
 
 function fileLabel({ path, note }) {
   const parts = path.split("/");
@@ -70,11 +54,16 @@ function fileLabel({ path, note }) {
   return note ? name.replace(/(\/SKILL)?\.md$/, "") : name;
 }
 
-function actionLabel({ action, pointer, title }) {
-  const number = /\/(?:pull|issues|merge_requests)\/(\d+)/.exec(pointer ?? "");
+function actionLabel(action) {
+  return numberedAction(action) ?? (plain(action.title ?? "") || action.action.replace(".", " "));
+}
+
+/** Such as "PR #7 merged", if the pointer is the address of a pull request or an issue, or its `owner/repo#7`. */
+function numberedAction({ action, pointer }) {
+  const number = /(?:\/(?:pull|pulls|issues|merge_requests)\/|^[\w./-]*[#!])(\d+)/.exec(pointer ?? "");
   const [thing, verb] = action.replace(/^pr\./, "PR.").split(".");
-  if (!number) return title || action.replace(".", " ");
-  return `${thing} #${number[1]}${verb === "created" ? "" : ` ${verb}`}`;
+  if (!number) return null;
+  return `${thing}${thing === "comment" ? " on" : ""} #${number[1]}${verb && verb !== "created" ? ` ${verb}` : ""}`;
 }
 
 function connect(session, target, verb) {
@@ -96,21 +85,17 @@ function dressNodes() {
   for (const session of sessions) {
     session.dayNumbers = session.days.map((part) => dayNumber(part.day));
     session.freshness = freshness(session.dayNumbers.at(-1));
-    session.colour = mix(OLD, NEW, session.freshness);
     session.radius = usualRadius * clamp((lengthOf(session) / usual) ** 0.6, 0.6, 2.4);
   }
-  const spare = kinds.filter((kind) => !KIND_COLOURS.has(kind)).sort();
-  spare.forEach((kind, at) => KIND_COLOURS.set(kind, SPARE_COLOURS[at % SPARE_COLOURS.length]));
   const projects = Map.groupBy(sessions, (session) => session.project);
   for (const file of files) {
     const itsProjects = new Set(neighbours(file).map((session) => session.project));
     const peers = sum([...itsProjects], (name) => projects.get(name).length);
     // A file that nearly every session touches says little about any of them.
     file.common = file.edges.length >= 6 && file.edges.length > 0.6 * peers;
-    file.colour = KIND_COLOURS.get(file.kind);
     file.radius = file.common ? 4.5 : Math.min(3 + 1.2 * Math.sqrt(file.edges.length), 8);
   }
-  for (const action of actions) Object.assign(action, { colour: ACTION_COLOUR, radius: 7 });
+  for (const action of actions) action.radius = 7;
   for (const edge of edges) {
     const crowding = edge.target.common ? 0.05 : Math.min(1, 2 / Math.sqrt(edge.target.edges.length));
     edge.weight = (edge.verb === "read" ? 0.35 : 1) * crowding;

@@ -10,7 +10,7 @@ function shownNotes() {
 function noteList(notes, headingOf) {
   const item = (note) => {
     const link = readerLink(note, note.title) ?? obsidianLink(note.path, note.title);
-    return element("p", { className: "said note" }, link, note.opening);
+    return element("p", { className: "said note" }, link, ...prose(note.opening));
   };
   return [...Map.groupBy(notes, headingOf)].flatMap(([title, own]) => [element("h3", {}, title), ...own.map(item)]);
 }
@@ -21,14 +21,14 @@ function notesOfSession(session) {
 }
 
 function showNotes() {
-  select(null);
-  const dayOf = (note) => dayName(dayNumber(note.date), { weekday: "short", year: "numeric" });
-  const newestFirst = shownNotes().sort((a, b) => b.date.localeCompare(a.date));
-  byId("details").replaceChildren(element("h2", { id: "title" }, "Your notes"), ...noteList(newestFirst, dayOf));
-  byId("panel").hidden = false;
+  showPanel(() => {
+    const newestFirst = shownNotes().sort((a, b) => b.date.localeCompare(a.date));
+    const dayOf = (note) => fullDayName(dayNumber(note.date));
+    return [element("h2", { id: "title" }, "Your notes"), noteList(newestFirst, dayOf)];
+  });
 }
 
 function notesButton() {
   const number = shownNotes().length;
-  return number ? [" · ", element("button", { id: "notes", onclick: showNotes }, counted(number, "note"))] : [];
+  return number ? [" · ", element("button", { id: "notes", className: "link", onclick: showNotes }, counted(number, "note"))] : [];
 }

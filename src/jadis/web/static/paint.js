@@ -62,14 +62,13 @@ function hasSlidOff() {
 function paintBackdrop() {
   backdropCamera = { ...camera };
   backdrop.clearRect(-innerWidth, -innerHeight, 3 * innerWidth, 3 * innerHeight);
-  const anyShown = (group) => group.members.some((node) => node.shown);
-  for (const island of islands.filter(anyShown)) glow(island, 1.35 * island.room * camera.scale, [104, 72, 220], 0.2);
-  for (const folder of folders.filter(anyShown)) {
-    const size = folder.radius * camera.scale;
-    glow(folder, 2.1 * size, folder.colour, 0.2);
+  for (const island of islands.filter((each) => each.coast.length)) paintIsland(island);
+  for (const folder of folders.filter((each) => each.members.some((file) => file.shown))) {
+    const [size, { colour }] = [folder.radius * camera.scale, folder.members[0]];
+    glow(folder, 2.1 * size, colour, 0.16);
     circle(backdrop, onScreen(folder), size);
-    backdrop.fillStyle = css(folder.colour, 0.04);
-    backdrop.strokeStyle = css(folder.colour, 0.26);
+    backdrop.fillStyle = css(colour, 0.06);
+    backdrop.strokeStyle = css(colour, 0.28);
     backdrop.lineWidth = 1;
     backdrop.fill();
     backdrop.stroke();
@@ -77,7 +76,7 @@ function paintBackdrop() {
   const shown = edges.filter((edge) => edge.session.shown && edge.target.shown && !edge.target.common);
   const strength = clamp(22 / Math.sqrt(shown.length), 0.45, 0.85);
   for (const edge of shown) {
-    const abroad = edge.target.island === edge.session.island ? 1 : 0.75;
+    const abroad = edge.target.island === edge.session.island ? 1 : 0.4;
     const alpha = strength * abroad * edge.weight ** 0.8 * (0.5 + 0.5 * edge.session.freshness);
     paintEdge(backdrop, edge, alpha, shown.length < FEW_EDGES);
   }
@@ -85,6 +84,16 @@ function paintBackdrop() {
     if (session.shown && session.freshness > 0.2)
       glow(session, 3.2 * sizeOnScreen(session), [150, 90, 255], 0.75 * strength * session.freshness);
   }
+}
+
+function paintIsland({ coast }) {
+  backdrop.beginPath();
+  for (const { x, y } of coast.map(onScreen)) backdrop.lineTo(x, y);
+  backdrop.closePath();
+  Object.assign(backdrop, { fillStyle: css(palette.session, 0.055), strokeStyle: css(palette.session, 0.13) });
+  backdrop.lineWidth = 1;
+  backdrop.fill();
+  backdrop.stroke();
 }
 
 function circle(pen, { x, y }, size) {
@@ -95,7 +104,7 @@ function circle(pen, { x, y }, size) {
 function glow(point, size, colour, alpha) {
   const { x, y } = onScreen(point);
   const light = backdrop.createRadialGradient(x, y, 0, x, y, size);
-  for (const [at, share] of Object.entries(FADE)) light.addColorStop(at, css(colour, alpha * share));
+  for (const [at, share] of Object.entries(FADE)) light.addColorStop(at, css(colour, alpha * share * palette.glow));
   backdrop.fillStyle = light;
   backdrop.fillRect(x - size, y - size, 2 * size, 2 * size);
 }
@@ -108,7 +117,7 @@ function paintEdge(pen, { session, target, verb }, alpha, isRich) {
   pen.strokeStyle = css(target.colour, alpha);
   if (isRich) {
     const blend = pen.createLinearGradient(from.x, from.y, to.x, to.y);
-    blend.addColorStop(0, css(NEW, alpha));
+    blend.addColorStop(0, css(palette.session, alpha));
     blend.addColorStop(0.75, css(target.colour, alpha));
     pen.strokeStyle = blend;
   }
@@ -129,22 +138,22 @@ function paintStage() {
     stage.globalAlpha = 1;
   }
   for (const edge of centre?.edges ?? []) {
-    if (edge.session.shown && edge.target.shown)
+    if (isDrawn(edge.session) && isDrawn(edge.target))
       paintEdge(stage, edge, edge.verb === "read" ? 0.55 : 0.95, centre.edges.length < 100);
   }
   for (const node of state.lit ?? nodes) paintNode(node);
   for (const node of new Set([state.selected, state.hovered])) {
     if (!node) continue;
     circle(stage, onScreen(node), sizeOnScreen(node) + 4);
-    Object.assign(stage, { strokeStyle: css(WHITE, 0.9), lineWidth: 1.5 }).stroke();
+    Object.assign(stage, { strokeStyle: css(palette.text, 0.9), lineWidth: 1.5 }).stroke();
   }
   paintLabels();
 }
 
 function paintNode(node) {
   const [{ x, y }, size] = [onScreen(node), sizeOnScreen(node)];
-  if (!node.shown || x < -size || y < -size || x > innerWidth + size || y > innerHeight + size) return;
-  stage.fillStyle = node.fill ??= css(node.colour);
+  if (!isDrawn(node) || x < -size || y < -size || x > innerWidth + size || y > innerHeight + size) return;
+  stage.fillStyle = node.fill;
   if (node.type === "action") {
     stage.beginPath();
     stage.lineTo(x, y - size);
