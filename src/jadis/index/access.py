@@ -143,8 +143,14 @@ class Indexer:
             scratch.update()
             return scratch._answer(scratch.open(), ask)
 
+    def _list_notes(self, index: Index) -> list[Listing]:
+        return store.list_notes(self._config, lambda _: None)
+
+    def _start_update(self) -> None:
+        start_detached("update", "--background")
+
     def _caught_up(self, index: Index) -> tuple[Index, str | None]:
-        listings = store.list_notes(self._config, lambda _: None)
+        listings = self._list_notes(index)
         missing = store.left_out(self._config, listings)
         if index.matches(listings):
             return index, missing
@@ -161,7 +167,7 @@ class Indexer:
             return index, f"{behind}: there is no room in {self.home}. Free some, and run `jadis update`."
         if not self._config.places.is_own:
             return index, f"{behind}: call `update()` to index them."
-        start_detached("update", "--background")
+        self._start_update()
         return index, f"{behind}: the index is catching up in the background."
 
     def _catch_up_quickly(self, listings: list[Listing]) -> bool:

@@ -7,7 +7,7 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
@@ -100,7 +100,8 @@ def recipe() -> list[object]:
     return [VERSION, time.timezone, time.altzone]
 
 
-def list_notes(config: Config, warn: Callable[[str], None]) -> list[Listing]:
+def list_notes(config: Config, warn: Callable[[str], None], known: Iterable[Listing] = ()) -> list[Listing]:
+    """List every collection. Those that have a `known` listing are not scanned again."""
     unsearched = set(map(str, config.unsearched))
     listings = []
     for collection in config.collections:
@@ -108,6 +109,8 @@ def list_notes(config: Config, warn: Callable[[str], None]) -> list[Listing]:
         if refusal := _refusal_of(collection, config):
             warn(refusal)
             stamps = {}
+        elif same := [each.stamps for each in known if each.collection == collection]:
+            stamps = same[0]
         elif is_there(config.places, collection.path):
             root = str(collection.path)
             stamps = without_redundant_copies(

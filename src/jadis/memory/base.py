@@ -12,6 +12,7 @@ from jadis.system.jobs import Reporter
 from jadis.system.places import Places
 
 if TYPE_CHECKING:
+    from jadis.index.access import Indexer
     from jadis.index.store import Index
 
 Answer = TypeVar("Answer")
@@ -35,9 +36,12 @@ class MemoryBase:
             self._reporter.warn(warning)
         return config
 
-    def _read(self, ask: Callable[[Config, Index], Answer]) -> Answer:
+    def _indexer(self, config: Config) -> Indexer:
         from jadis.index.access import Indexer
 
+        return Indexer(config, self._reporter)
+
+    def _read(self, ask: Callable[[Config, Index], Answer]) -> Answer:
         config = self._config()
 
         def archive_first() -> None:
@@ -46,4 +50,4 @@ class MemoryBase:
             if config.archive_is_reachable():
                 update_archive(config, self._reporter)
 
-        return Indexer(config, self._reporter).read(ask, archive_first)
+        return self._indexer(config).read(ask, archive_first)
