@@ -1,0 +1,87 @@
+"""Read messages as the model saw them, which is how the CLI's store and the transcripts keep a conversation."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import datetime
+
+from jadis.clients.cursor.tools import Outcome, Tools, arguments_of
+from jadis.clients.records import Record, blocks_of, inside, parse_time, said_in, table_at, text_at, text_of
+from jadis.sessions.steps import Message, Step, Subagent
+
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+_CLOCK = re.compile(r"\w+, (\w{3})\w* (\d+), (\d{4}),? (\d+):(\d\d)\s([AP])M \(UTC(?:([+-])(\d+)(?::(\d\d))?)?\)")
+_SHELL_RESULT = re.compile(r"(?s)Exit code: (-?\d+)\s+(?:Command output:\s+```\n(.*)```)?")
+
+
+def steps_of(messages: list[Record], time: datetime, cwd: str, work_of: Callable[[str], list[Step]]) -> Iterator[Step]:
+    """Yield the steps of messages that began at this time. `work_of` reads a subagent's, given its id."""
+    tools = Tools(cwd)
+    for at, message in enumerate(messages):
+        text = said_in(message)
+        if _options(message).get("isSummary"):
+            yield Message("", time, "summary", text)
+        elif message.get("role") == "user":
+            time = _time_in(text) or time
+            yield Message("", time, "person", _typed(text))
+        elif message.get("role") == "assistant":
+            # The mark stands for reasoning that was left out.
+            yield Message(
+                "", time, "assistant", re.sub(r"(?s)\A<think>.*?</think>|(?:\s*\[REDACTED\])+\s*\Z", "", text)
+            )
+            for block in blocks_of(message):
+                if block.get("type") in ("tool-call", "tool_use"):
+                    name = text_at(block, "toolName") or text_at(block, "name")
+                    arguments = arguments_of(block.get("args") or block.get("input"))
+                    outcome, details = _result(text_at(block, "toolCallId") or text_at(block, "id"), messages, at)
+                    if name == "Task" and outcome:
+                        work = work_of(text_at(details, "success", "agentId"))
+                        yield Subagent(
+                            "", time, text_at(arguments, "description"), "" if work else outcome.output, work
+                        )
+                    else:
+                        yield from tools.steps(time, name, arguments, outcome)
+
+
+def has_content(messages: list[Record]) -> bool:
+    """Return whether there is more than what Cursor sends before the first prompt."""
+    return any(each.get("role") != "system" and not said_in(each).startswith("<user_info>") for each in messages)
+
+
+def _options(message: Record) -> Record:
+    return table_at(table_at(message, "providerOptions"), "cursor")
+
+
+def _typed(text: str) -> str:
+    """Return what the person typed. Cursor's own messages begin with a tag, and have no query."""
+    if "<user_query>" in text:
+        return re.sub(r"(?s)<system_reminder>.*?</system_reminder>", "", inside("user_query", text))
+    return "" if re.match(r"\s*<(?:[a-z]+_[a-z_]+|rules|timestamp)[ >]", text) else text
+
+
+def _time_in(prompt: str) -> datetime | None:
+    """Read the clock that newer releases put before a prompt, as in `Friday, Oct 30, 2026, 4:44 PM (UTC+8)`."""
+    text = inside("timestamp", prompt.partition("<user_query>")[0])
+    if clock := _CLOCK.fullmatch(text):
+        month, day, year, hour, minute, half, sign, hours, minutes = clock.groups("")
+        with suppress(ValueError):
+            date = f"{year}-{_MONTHS.index(month) + 1:02}-{day:0>2}"
+            text = f"{date}T{int(hour) % 12 + 12 * (half == 'P'):02}:{minute}{sign or '+'}{hours:0>2}:{minutes:0>2}"
+    return parse_time(text)
+
+
+def _result(call_id: str, messages: list[Record], at: int) -> tuple[Outcome | None, Record]:
+    """Find the outcome of a call that the message at this place made, and Cursor's own details of it."""
+    for message in (messages[later] for later in range(at + 1, len(messages) if call_id else 0)):
+        for block in blocks_of(message):
+            if call_id in (block.get("toolCallId"), block.get("tool_use_id")) and "result" in text_at(block, "type"):
+                own = table_at(_options(message), "highLevelToolCallResult")
+                details = table_at(own, "output")
+                output = text_of(block.get("result")) or text_of(
+                    block.get("content") or block.get("experimental_content")
+                )
+                is_error = bool(own.get("isError") or block.get("is_error"))
+                if shell := _SHELL_RESULT.match(output):
+                    output, is_error = shell[2] or output, shell[1] != "0"
+                return Outcome(output, is_error, "rejected" in details), details
+    return None, {}
