@@ -14,7 +14,7 @@ from jadis.cli import COMMANDS
         (["vs"], ["vsearch"]),
         (["search", "knee", "--si"], ["--since"]),
         (["query", "-c", "n"], ["notes"]),
-        (["recall", "--agent", "c"], ["claude-code", "codex"]),
+        (["recall", "--agent", "cod"], ["codex"]),
         (["recall", "t"], ["topic", "today", "this-week"]),
         (["recall", "last", "w"], ["week"]),
         (["recall", "graph", "ye"], ["yesterday"]),
