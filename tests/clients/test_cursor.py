@@ -155,6 +155,14 @@ def test_the_clis_chat_becomes_a_note_and_journal_lines(home, cli):
     assert (note["cwd"], note["title"], note["started"]) == (CWD, "Mend the ladder", "2026-10-28T10:35:00+01:00")
 
 
+def test_an_mcp_servers_action_reaches_the_journal(home, cli):
+    tool = {"name": "create_issue", "serverName": "user-github", "parameters": '{"title": "Ladder"}'}
+    answer = json.dumps({"content": [{"type": "text", "text": json.dumps({"html_url": ISSUE})}]})
+    editor(home, [bubble(1, "File it"), used("mcp-github-create_issue", {"tools": [tool]}, {"result": answer})])
+    cli("update")
+    assert (story(home)[1:], pointers(cli)) == ([FILED], [ISSUE])
+
+
 def test_what_a_summary_replaced_is_still_read_and_resumed(home, cli):
     summary = {"role": "user", "content": "It was one.", "providerOptions": {"cursor": {"isSummary": True}}}
     file = cursor_store(home, "c1", [summary, replied("1"), asked("Two")], summarised=[asked("One"), replied("1")])

@@ -130,6 +130,13 @@ def test_the_older_format_has_a_commands_output_elsewhere(home, cli):
     assert (only_note(home)["session_id"], pointers(cli)) == ("v2", [ISSUE])
 
 
+def test_an_mcp_servers_action_reaches_the_journal(home, cli):
+    details = {"input": '{"method": "create", "title": "Ladder"}', "output": [{"value": f'{{"url": "{ISSUE}"}}'}]}
+    chat(home, request(1, "File it", call("a", "mcp_github_mcp_se_issue_write", resultDetails=details)))
+    cli("update")
+    assert (story(home)[1:], pointers(cli)) == ([FILED], [ISSUE])
+
+
 def test_what_was_undone_stays_and_later_turns_are_added(home, cli):
     first, undone, instead = request(1, "One", "1"), request(2, "Two", "2"), request(3, "Three", "3")
     chat(home, first, undone, changes=[{"kind": 2, "k": ["requests"], "i": 1, "v": [instead]}])

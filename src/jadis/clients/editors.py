@@ -11,10 +11,8 @@ from pathlib import Path
 
 from jadis.clients.base import Setting
 from jadis.clients.records import parse_json, read_json, text_at
-from jadis.periods import now
 from jadis.system.files import read_text
 from jadis.system.places import Places
-from jadis.system.projects import whole_path
 
 VS_CODE = ("Code", "Code - Insiders", "VSCodium")
 _LONGEST_PAUSE = timedelta(minutes=10)
@@ -33,10 +31,12 @@ def user_folders(places: Places, apps: Sequence[str]) -> list[Path]:
 
 def path_of(address: object, folder: str = "") -> str:
     """Return the path in a URI, in the object that an editor makes of one, or in a path that may start at `folder`."""
+    from urllib.parse import unquote
+
+    from jadis.system.projects import whole_path
+
     path = address if isinstance(address, str) else text_at(address, "path") or text_at(address, "fsPath")
     if uri := re.match(r"[\w+.-]{2,}://[^/]*([^?#]*)", path):
-        from urllib.parse import unquote
-
         path = unquote(uri[1])
     # One Windows folder is spelled `/c:/`, `c:\` and `C:\` in turn.
     return path and whole_path(re.sub(r"^/?([a-zA-Z]):", lambda drive: f"{drive[1].upper()}:", path), folder)
@@ -59,6 +59,8 @@ def may_go_on(time: datetime) -> bool:
 
     Editors save a reply as it streams in. Its end has to wait, since a note only ever gains text.
     """
+    from jadis.periods import now
+
     return now().timestamp() - time.timestamp() < _LONGEST_PAUSE.total_seconds()
 
 

@@ -23,7 +23,7 @@ from jadis.clients.records import (
 )
 from jadis.sessions.steps import Message, SessionInfo, Step, Steps, Subagent, ToolCall, ToolResult
 
-_AFTER_A_TASK = "Warning: this is a legacy conversation, which means tool names may have changed."
+_AFTER_A_TASK = re.compile(r"(?m)^Warning: this is a legacy conversation, which means tool names may have changed")
 _OWN_MESSAGES = ("[TASK RESUMPTION]", "[SYSTEM]", "<hook_context", "The user approved switching to act mode.")
 
 
@@ -51,7 +51,7 @@ class _Reader:
             text_at(each, "type").startswith("tool_") for each in blocks_of(messages[-1])
         )
         # A task of the older extension goes on in a session of the same id, which begins with a copy of it.
-        copied = next((at for at, each in enumerate(messages, 1) if _AFTER_A_TASK in said_in(each)), 0)
+        copied = next((at for at, each in enumerate(messages, 1) if _AFTER_A_TASK.search(said_in(each))), 0)
         compaction = read_json(self.file.with_name(f"{self.session_id}.compaction.json"))
         if summaries := [each for each in _messages_in(compaction) if _is_summary(each)]:
             at = count if isinstance(count := compaction.get("source_message_count"), int) else len(messages)

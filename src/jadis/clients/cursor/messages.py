@@ -11,13 +11,14 @@ from jadis.sessions.steps import Message, Step, Subagent
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _CLOCK = re.compile(r"\w+, (\w{3})\w* (\d+), (\d{4}),? (\d+):(\d\d)\s([AP])M \(UTC(?:([+-])(\d+)(?::(\d\d))?)?\)")
-_SHELL_RESULT = re.compile(r"(?s)Exit code: (-?\d+)\s+(?:Command output:\s+```\n(.*)```)?")
+_REASONING = re.compile(r"(?s)\A<think>.*?</think>|\[REDACTED\]\s*\Z")  # The second marks where some was left out.
+_SHELL_RESULT = re.compile(r"(?s)Exit code: (-?\d+)\s*(?:Command output:\s+```\n(.*)```)?")
 
 
 def steps_of(messages: list[Record], time: datetime, cwd: str, work_of: Callable[[str], list[Step]]) -> Iterator[Step]:
     """Yield the steps of messages that began at this time. `work_of` reads a subagent's, given its id."""
-    tools = Tools(cwd)
-    for at, message in enumerate(messages):
+    tools, results = Tools(cwd), _results(messages)
+    for message in messages:
         text = said_in(message)
         if _options(message).get("isSummary"):
             yield Message("", time, "summary", text)
@@ -25,22 +26,17 @@ def steps_of(messages: list[Record], time: datetime, cwd: str, work_of: Callable
             time = _time_in(text) or time
             yield Message("", time, "person", _typed(text))
         elif message.get("role") == "assistant":
-            # The mark stands for reasoning that was left out.
-            yield Message(
-                "", time, "assistant", re.sub(r"(?s)\A<think>.*?</think>|(?:\s*\[REDACTED\])+\s*\Z", "", text)
-            )
-            for block in blocks_of(message):
-                if block.get("type") in ("tool-call", "tool_use"):
-                    name = text_at(block, "toolName") or text_at(block, "name")
-                    arguments = arguments_of(block.get("args") or block.get("input"))
-                    outcome, details = _result(text_at(block, "toolCallId") or text_at(block, "id"), messages, at)
-                    if name == "Task" and outcome:
-                        work = work_of(text_at(details, "success", "agentId"))
-                        yield Subagent(
-                            "", time, text_at(arguments, "description"), "" if work else outcome.output, work
-                        )
-                    else:
-                        yield from tools.steps(time, name, arguments, outcome)
+            yield Message("", time, "assistant", _REASONING.sub("", text))
+            for block in (each for each in blocks_of(message) if each.get("type") in ("tool-call", "tool_use")):
+                name = text_at(block, "toolName") or text_at(block, "name")
+                arguments = arguments_of(block.get("args") or block.get("input"))
+                waiting = results.get(text_at(block, "toolCallId") or text_at(block, "id"))
+                outcome, subagent = waiting.pop(0) if waiting else (None, "")
+                if name == "Task" and outcome:
+                    work = work_of(subagent)
+                    yield Subagent("", time, text_at(arguments, "description"), "" if work else outcome.output, work)
+                else:
+                    yield from tools.steps(time, name, arguments, outcome)
 
 
 def has_content(messages: list[Record]) -> bool:
@@ -70,18 +66,17 @@ def _time_in(prompt: str) -> datetime | None:
     return parse_time(text)
 
 
-def _result(call_id: str, messages: list[Record], at: int) -> tuple[Outcome | None, Record]:
-    """Find the outcome of a call that the message at this place made, and Cursor's own details of it."""
-    for message in (messages[later] for later in range(at + 1, len(messages) if call_id else 0)):
-        for block in blocks_of(message):
-            if call_id in (block.get("toolCallId"), block.get("tool_use_id")) and "result" in text_at(block, "type"):
-                own = table_at(_options(message), "highLevelToolCallResult")
-                details = table_at(own, "output")
-                output = text_of(block.get("result")) or text_of(
-                    block.get("content") or block.get("experimental_content")
-                )
-                is_error = bool(own.get("isError") or block.get("is_error"))
-                if shell := _SHELL_RESULT.match(output):
-                    output, is_error = shell[2] or output, shell[1] != "0"
-                return Outcome(output, is_error, "rejected" in details), details
-    return None, {}
+def _results(messages: list[Record]) -> dict[str, list[tuple[Outcome, str]]]:
+    """Return each call's outcome, and its subagent's id if it has one. Some models use a call's id again."""
+    results: dict[str, list[tuple[Outcome, str]]] = {}
+    for message in messages:
+        own = table_at(_options(message), "highLevelToolCallResult")
+        details = table_at(own, "output")
+        for block in (each for each in blocks_of(message) if each.get("type") in ("tool-result", "tool_result")):
+            texts = (text_of(block.get(key)) for key in ("result", "content", "experimental_content"))
+            output, is_error = next(filter(None, texts), ""), bool(own.get("isError") or block.get("is_error"))
+            if shell := _SHELL_RESULT.match(output):
+                output, is_error = shell[2] or output, shell[1] != "0"
+            result = Outcome(output, is_error, "rejected" in details), text_at(details, "success", "agentId")
+            results.setdefault(text_at(block, "toolCallId") or text_at(block, "tool_use_id"), []).append(result)
+    return results
