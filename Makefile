@@ -19,9 +19,10 @@ lint: .venv/installed
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 
-# Writes the command reference again. A test fails while it is stale.
+# Writes the command reference and the plugin again. A test fails while either is stale.
 docs: .venv/installed
 	$(BIN)/python scripts/command_reference.py docs/cli.md
+	$(BIN)/python scripts/plugin.py .
 
 # Needs uv. Pins every dependency, for every platform.
 lock:

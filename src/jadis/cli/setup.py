@@ -10,7 +10,7 @@ from jadis.cli.command import Arguments, Flag, Option, command
 from jadis.cli.options import YES, Names
 from jadis.cli.terminal import ask, say, warn
 from jadis.cli.update import show_update
-from jadis.clients.base import WithHooks
+from jadis.clients.base import Installable, WithHooks
 from jadis.config import NO_PROJECT
 from jadis.setup.installation import is_temporary
 from jadis.setup.plan import Plan
@@ -184,7 +184,7 @@ def _suggest(plan: Plan, memory: Memory) -> None:
         say(f"  jadis recall {day}")
     say(f"  jadis search {shlex.quote(words)}" if words else "  jadis demo")
     for agent in plan.agents[:1]:
-        skill = agent.skill_prefix + plan.skill_name(agent)
+        skill = agent.skill_prefix + ("jadis:recall" if plan.is_by_plugin(agent) else plan.skill_name(agent))
         say(f"  {skill}", name_of(day) if day else words or None, styled(f"(in a new {agent.title} session)", "dim"))
     for agent in plan.agents:
         for obstacle in agent.obstacles(plan.after.places):
@@ -194,8 +194,11 @@ def _suggest(plan: Plan, memory: Memory) -> None:
 @command(Names("--agent", default=[], completions=clients.NAMES, help="by default, all of them"), YES)
 def uninstall(args: Arguments, memory: Memory) -> None:
     places = Places()
+    for agent in clients.having(Installable):
+        if agent.has_plugin(places) and agent.name in (args.agent or clients.NAMES):
+            say(f"The jadis plugin goes on working in {agent.title}, until you remove it there.")
     if not (titles := ", ".join(memory.uninstall(dry_run=True, agents=args.agent))):
-        say(f"jadis is not installed in {' or '.join(args.agent) or 'any agent'}.")
+        say(f"What `jadis setup` adds is not installed in {' or '.join(args.agent) or 'any agent'}.")
         return
     say(f"This takes jadis's hooks, skill, MCP server and permissions out of {titles}.")
     if not _agreed(args.yes):

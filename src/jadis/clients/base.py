@@ -228,6 +228,10 @@ class Installable(Client):
         """Return whether `setup` should connect it without being asked to."""
         return self.folder(places).is_dir()
 
+    def has_plugin(self, places: Places) -> bool:
+        """Return whether the marketplace's plugin is enabled, which brings the hooks, the server and the skill."""
+        return False
+
     def files(self, places: Places, command: Sequence[str]) -> dict[Path, str]:
         """Return whole files to install, such as a plug-in's, with their text."""
         return {}

@@ -19,7 +19,7 @@ def run_hook(arguments: list[str]) -> int:
         if payload and not (_is_ordinary_tool_call(payload) or _is_idle_prompt(payload)):
             from jadis.hooks.events import handle
 
-            if reply := handle(agent, payload):
+            if reply := handle(agent, payload, is_plugin="--plugin" in arguments):
                 os.write(sys.stdout.fileno(), json.dumps(reply).encode() + b"\n")
     except BaseException as error:  # even a Rust panic must not reach the agent
         try:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from jadis import clients
-from jadis.clients.base import WithHooks
+from jadis.clients.base import Installable, WithHooks
 from jadis.clients.caller import Caller, is_switched_off
 from jadis.errors import JadisError
 from jadis.memory import Memory
@@ -13,10 +13,15 @@ from jadis.setup.health import record_run
 from jadis.system.places import Places
 
 
-def handle(agent: str, payload: Mapping[str, Any]) -> Mapping[str, Any] | None:
+def handle(agent: str, payload: Mapping[str, Any], *, is_plugin: bool) -> Mapping[str, Any] | None:
     client = clients.load_as(agent, WithHooks)
     if not (event := client.hook_event(payload)):
         return None
+    if is_plugin:
+        from jadis.setup.installation import is_in_settings
+
+        if is_in_settings(clients.load_as(agent, Installable), Places(), event.name):
+            return None
     memory, context = Memory(caller=Caller(agent, event.session_id, event.cwd or Caller.from_environment().folder)), ""
     if is_switched_off():
         memory.keep_out()

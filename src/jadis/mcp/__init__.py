@@ -50,9 +50,10 @@ server = StrictServer("jadis", instructions=_INSTRUCTIONS, version=__version__, 
 _served: list[Memory] = []  # It holds the memory that `over_http` was given, if any.
 
 
-def serve() -> None:
+def serve(*, with_tools: bool = True) -> None:
+    """Serve on standard input and output. A second copy has no tools, since one that exits is shown as failed."""
     _tool(_WRITES)(import_export)  # It reads any path, so it is never offered over HTTP.
-    server.run()
+    (server if with_tools else StrictServer("jadis", version=__version__, log_level="WARNING")).run()
 
 
 def over_http(memory: Memory, largest_body: int) -> Starlette:

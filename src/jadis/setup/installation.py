@@ -29,6 +29,22 @@ def is_temporary(command: Sequence[str]) -> bool:
     return not {".cache", "Caches", "archive-v0"}.isdisjoint(Path(command[0]).parts)
 
 
+def is_by_plugin(agent: Installable, places: Places) -> bool:
+    """Return whether the marketplace's plugin connects the agent. It finds jadis only on the PATH."""
+    return agent.has_plugin(places) and bool(shutil.which("jadis"))
+
+
+def is_in_settings(agent: Installable, places: Places, key: str) -> bool:
+    """Return whether the agent has a working hook from setup for this event, or its server if `key` is "jadis"."""
+    installation = Installation(agent, places, "recall")
+    with suppress(JadisError):  # the agent cannot read that file either
+        for each in (each for each in installation.settings if each.keys[-1] == key):
+            found = installation.document(each.file).find(each.keys)
+            programs = [_server_program(found)] if _is_our_server(found) else map(_program, _our_commands(found))
+            return any(map(shutil.which, programs))
+    return False
+
+
 class Receipt:
     """A record of what was added to an agent's files, so that the user's own settings are never taken for ours."""
 
@@ -68,6 +84,7 @@ class Installation:
     def __init__(self, agent: Installable, places: Places, skill: str, command: Sequence[str] | None = None) -> None:
         self.settings = agent.settings(places, command or own_command(), skill)
         self.files = agent.files(places, command or own_command())
+        self.is_by_plugin = is_by_plugin(agent, places)
         self._is_removed, self._reads_comments = False, agent.reads_comments
         self.receipt = Receipt(places, agent)
         self._documents: dict[Path, ConfigFile] = {}
@@ -79,12 +96,15 @@ class Installation:
 
     def add(self) -> None:
         self._rebuild_lost_receipt()
-        for path in (*self.files, *(setting.file for setting in self.settings)):
+        settings = [each for each in self.settings if each.part == "permissions" or not self.is_by_plugin]
+        for path in (*self.files, *(setting.file for setting in settings)):
             self.receipt.add_missing_folders(path)
-        wanted = [_item(setting) for setting in self.settings]
+        wanted = [_item(setting) for setting in settings]
         for item in [item for item in self.receipt.items if item not in wanted]:  # left by a jadis at another path
             self._take_out(item)
-        for setting in self.settings:
+        if self.is_by_plugin:
+            self._disconnect()
+        for setting in settings:
             document = self.document(setting.file)
             keys = setting.keys if setting.in_list else setting.keys[:-1]
             tables = (keys[:n] for n in range(1, len(keys) + 1))
@@ -104,6 +124,9 @@ class Installation:
         self._is_removed = True
         for item in list(self.receipt.items):
             self._take_out(item)
+        self._disconnect()
+
+    def _disconnect(self) -> None:
         for setting in self.settings:
             found = self.document(setting.file).find(setting.keys)
             if setting.part == "hooks" and isinstance(found, list):
@@ -167,6 +190,10 @@ def inspect(agent: Installable, places: Places) -> tuple[bool, list[str]]:
     except JadisError as error:
         return False, [str(error)]
     hooks = [_our_commands(value) for setting, value in found if setting.part == "hooks"]
+    if installation.is_by_plugin:
+        is_twice = any(hooks) or any(_is_our_server(value) for _, value in found)
+        advice = "it has both the plugin and setup's entries, so it lists the skill twice. Run `jadis setup` again."
+        return True, agent.obstacles(places) + [advice] * is_twice
     if not isinstance(agent, WithHooks):  # Its sessions are archived all the same, so nothing is amiss without jadis.
         if not any(_is_our_server(value) for _, value in found):
             return False, []

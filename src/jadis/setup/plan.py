@@ -18,8 +18,9 @@ from jadis.notes.scan import scan
 from jadis.setup import skill
 from jadis.setup.bases import offer_sessions_base
 from jadis.setup.from_qmd import QmdImport
-from jadis.setup.installation import Installation
+from jadis.setup.installation import Installation, is_by_plugin
 from jadis.setup.meaning import size_to_announce
+from jadis.setup.removal import give_up_skill
 from jadis.system.files import make_private_folder
 from jadis.system.jobs import own_command
 from jadis.system.places import Places
@@ -135,13 +136,18 @@ class Plan:
     def parts(self, agent: Installable) -> list[str]:
         """Name what the agent gets."""
         settings = {setting.part for setting in self._installation(agent).settings}
+        if self.is_by_plugin(agent):
+            return ["permissions" if "permissions" in settings else "nothing more", "beside the jadis plugin"]
         hooks = [agent.hooks_name] * isinstance(agent, WithHooks)
         return [*hooks, "skill", *(part for part in ("MCP server", "permissions") if part in settings)]
+
+    def is_by_plugin(self, agent: Installable) -> bool:
+        return is_by_plugin(agent, self.after.places)
 
     def skill_conflicts(self, agent: Installable) -> list[Path]:
         """List the other skills named `recall`, unless ours already goes by its other name."""
         ours = skill.Skill(agent, self.after.places)
-        return [] if ours.installed_as() else ours.conflicts()
+        return [] if ours.installed_as() or self.is_by_plugin(agent) else ours.conflicts()
 
     def skill_name(self, agent: Installable) -> str:
         ours = skill.Skill(agent, self.after.places)
@@ -165,10 +171,13 @@ class Plan:
         self._retire_old_settings()
         offer_sessions_base(self.after)
         _make_private(self.after)
-        for agent in self.agents:
+        for agent in sorted(self.agents, key=self.is_by_plugin):  # Who still reads a shared skill is known only last.
             name, installation = self.skill_name(agent), self._installation(agent)
             installation.receipt.save()  # first, so that whatever is written next can be taken out
             installation.save()
+            if installation.is_by_plugin:
+                give_up_skill(agent, self.after.places, installation.receipt)
+                continue
             ours = skill.Skill(agent, self.after.places)
             if agent.name in self.set_aside:
                 ours.set_conflicts_aside(installation.receipt)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from jadis import clients
 from jadis.clients.base import Installable
-from jadis.setup.installation import Installation, Receipt, inspect
+from jadis.setup.installation import Installation, Receipt, inspect, is_by_plugin, is_in_settings
 from jadis.setup.skill import NAME, Skill
 from jadis.system.places import Places
 
@@ -29,14 +29,18 @@ def uninstall(places: Places, names: Sequence[str], *, dry_run: bool) -> list[st
 def give_up_skill(agent: Installable, places: Places, receipt: Receipt) -> None:
     """Remove an agent's skill. If another still reads it there, that one inherits the job of cleaning up."""
     ours = Skill(agent, places)
-    heir = next((each for each in _wired(places) if each is not agent and ours.is_shared_with(each)), None)
-    if heir:
+    readers = (each for each in _wired(places) if each is not agent and not is_by_plugin(each, places))
+    if heir := next(filter(ours.is_shared_with, readers), None):
         Installation(heir, places, ours.installed_as() or NAME).inherit(receipt)
     else:
         ours.uninstall(receipt)
 
 
 def _wired(places: Places) -> list[Installable]:
+    """List the agents that have something of setup's. The plugin is the agent's own to remove."""
     return [
-        agent for agent in clients.having(Installable) if Receipt(places, agent).exists or inspect(agent, places)[0]
+        agent
+        for agent in clients.having(Installable)
+        if Receipt(places, agent).exists
+        or (is_in_settings(agent, places, "Stop") if is_by_plugin(agent, places) else inspect(agent, places)[0])
     ]

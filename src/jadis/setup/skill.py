@@ -47,9 +47,7 @@ class Skill:
     def install(self, name: str, command: Sequence[str], receipt: Receipt) -> None:
         receipt.add_missing_folders(self._folder / name)
         receipt.save()
-        template = files(__package__).joinpath("SKILL.md").read_text("utf-8")
-        text = template.replace("{name}", name).replace("{jadis}", typed_line(command))
-        rewrite(self._folder / name / "SKILL.md", text)
+        rewrite(self._folder / name / "SKILL.md", skill_text(name, command))
 
     def uninstall(self, receipt: Receipt) -> None:
         while name := self.installed_as():
@@ -60,6 +58,11 @@ class Skill:
                 shutil.move(aside, original)
                 remove_if_empty(Path(aside).parent)
         receipt.remove_empty_folders(self._folder / NAME / "SKILL.md")
+
+
+def skill_text(name: str, command: Sequence[str]) -> str:
+    template = files(__package__).joinpath("SKILL.md").read_text("utf-8")
+    return template.replace("{name}", name).replace("{jadis}", typed_line(command))
 
 
 def _is_ours(folder: Path) -> bool:

@@ -22,10 +22,11 @@ from jadis.models.specs import RERANKER
 from jadis.notes.attachments import is_pdf
 from jadis.reminders.known import said_lately
 from jadis.setup.health import background_failures, last_runs
-from jadis.setup.installation import inspect
+from jadis.setup.installation import inspect, is_by_plugin
 from jadis.setup.skill import Skill
 from jadis.system.drives import is_full
 from jadis.system.jobs import Reporter
+from jadis.system.places import Places
 from jadis.text import count
 
 
@@ -179,9 +180,13 @@ def _meaning(config: Config, index: Index | None) -> MeaningInfo:
     return MeaningInfo(obstacle, backlog.total - len(backlog.waiting), backlog.total)
 
 
+def _has_skill(agent: Installable, places: Places) -> bool:
+    return bool(Skill(agent, places).installed_as()) or is_by_plugin(agent, places)
+
+
 def _agent(config: Config, agent: Client, sessions: int, problems: list[str]) -> AgentInfo:
     installed, faults = inspect(agent, config.places) if isinstance(agent, Installable) else (False, [])
-    if installed and isinstance(agent, Installable) and not Skill(agent, config.places).installed_as():
+    if installed and isinstance(agent, Installable) and not _has_skill(agent, config.places):
         faults.append("the skill is not installed. Run `jadis setup` again.")
     if skipped := skipped_logs(config.places, agent.name):
         faults.append(

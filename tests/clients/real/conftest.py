@@ -26,13 +26,13 @@ class Client:
             pytest.skip(f"real clients are opt-in: set JADIS_TEST_CLIENTS to the folder that has {self._driver.name}")
         if not (found := shutil.which(program)):
             pytest.skip(f"`{program}` is not on PATH")
-        self._path = os.pathsep.join(os.path.dirname(each) for each in (found, shutil.which("node")) if each)
+        self.path = os.pathsep.join(os.path.dirname(each) for each in (found, shutil.which("node")) if each)
         self.jadis("setup", "--yes", "--no-semantic", "--agent", agent)
 
-    def jadis(self, *arguments: str) -> str:
+    def jadis(self, *arguments: str, **variables: str) -> str:
         """With the bare environment that the client gives it."""
         command = [Path(sys.executable).with_name("jadis"), *arguments]
-        return _run(command, env={"HOME": str(self.home)}, cwd=self.home)
+        return _run(command, env={"HOME": str(self.home), **variables}, cwd=self.home)
 
     def run(self, *steps: str, script: dict[str, list[dict[str, Any]]] | None = None, **options: str) -> list[str]:
         """Run the harness's steps, and return the text of each request that the model received.
@@ -45,9 +45,10 @@ class Client:
             Path(options["scenario"]).write_text(json.dumps(script))
         requests = self.home / ".harness/requests.jsonl"
         requests.unlink(missing_ok=True)
-        flags = (f"--{name}={value}" for name, value in {"path": self._path, "slow": SLOWNESS, **options}.items())
+        flags = (f"--{name}={value}" for name, value in {"path": self.path, "slow": SLOWNESS, **options}.items())
         _run([sys.executable, "-B", self._driver, self.home, *steps, "--no-probes", *flags])
-        return ["\n".join(_strings(json.loads(line)["body"])) for line in requests.read_text().splitlines()]
+        lines = requests.read_text().splitlines() if requests.exists() else []
+        return ["\n".join(_strings(json.loads(line)["body"])) for line in lines]
 
 
 def _run(command: list[Any], **options: Any) -> str:

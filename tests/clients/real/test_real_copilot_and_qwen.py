@@ -60,7 +60,7 @@ def test_it_is_briefed_journalled_archived_searched_and_left_as_it_was(client, h
     assert pointers(client) == [DEPLOYED, FILED, EARLIER]
     assert prompts(home) == [MAIN]
 
-    # With no permission flags, so only what setup granted lets the server, the skill and its commands run.
+    # Only what setup granted lets the server, the skill and its commands run.
     jadis = re.search(r"`([^`]*) recall PERIOD`", (home / ".agents/skills/recall/SKILL.md").read_text())[1]
     moves = [
         {"tool": "skill", "args": {"skill": "recall"}},
@@ -69,9 +69,10 @@ def test_it_is_briefed_journalled_archived_searched_and_left_as_it_was(client, h
         {"say": "Found it."},
     ]
     prompt = "Did they mend it?"
-    *_, first, with_skill, with_search, with_timeline = client.run(
-        "cli", "wait", script={prompt: moves}, cli=shlex.join(["-p", prompt])
-    )
+    # A headless Qwen Code hides its shell unless some command is allowed by that tool's own name.
+    flags = ["--approval-mode=default", "--allowed-tools=run_shell_command(sleep *)"] * (agent == "qwen")
+    requests = client.run("cli", "wait", script={prompt: moves}, cli=shlex.join(["-p", prompt, *flags]))
+    first, with_skill, with_search, with_timeline = requests[-4:]
     assert "qu'avais-je dit" in first.replace("&apos;", "'")
     assert "How to answer" in with_skill
     assert with_search.count("jadis://sessions/") > with_skill.count("jadis://sessions/")
@@ -104,7 +105,16 @@ def test_a_session_can_be_kept_out(client, home):
 
 @pytest.mark.parametrize("agent", ["copilot"])
 def test_copilot_keeps_a_rewound_turn_and_is_restored_after_compaction(client, home):
-    after_compaction = next(each for each in client.run("tui", "wait") if "What is left to do?" in each)
+    replies = {
+        "Run two checks": "Both checks are clean.",
+        "Try jitter": "It would spread the retries.",
+        "Why five": "Three were too few.",
+        "What is left": "Only the jitter.",
+        "Search the notes": "They mention jitter.",
+    }
+    # The model must answer what was typed, which follows the date, and not what the brief quotes.
+    script = {f"datetime>\n\n{prompt}": [{"say": reply}] for prompt, reply in replies.items()}
+    after_compaction = next(each for each in client.run("tui", "wait", script=script) if "What is left to do?" in each)
     assert "Run two checks please" in injected(after_compaction)
     assert prompts(home) == [
         "Run two checks please",
@@ -114,3 +124,14 @@ def test_copilot_keeps_a_rewound_turn_and_is_restored_after_compaction(client, h
         "Search the notes",
         "/recall retry backoff",
     ]
+
+
+@pytest.mark.parametrize("agent", ["qwen"])
+def test_qwen_is_restored_after_compaction(client, home):
+    client.run("main", script={"Fix the flaky": [{"write": "upload.py", "content": "A = 1\n"}, {"say": "Fixed."}]})
+    settings = json.loads((home / THEIRS["qwen"]).read_text())
+    settings["context"] = {"autoCompactThreshold": 0.01}  # so that it compacts before the next request
+    (home / THEIRS["qwen"]).write_text(json.dumps(settings))
+    restored = injected(client.run("resume", script={"Why five": [{"say": "Three were too few."}]})[-1])
+    assert MAIN in restored
+    assert "upload.py" in restored

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -59,13 +60,19 @@ class ClaudeCode(WithHooks, Installable, Resumable):
         hook = {"type": "command", "command": portable_line([*command, "hook", logs.AGENT]), "timeout": 10}
         found = base.hook_settings(file, hooks.MOMENTS, "Bash|PowerShell|mcp__.*", hook)
         shells = ("Bash", "PowerShell") if sys.platform == "win32" else ("Bash",)
-        commands = (f"{shell}({typed_line([*command, name])}:*)" for shell in shells for name in base.SKILL_COMMANDS)
-        rules = ("mcp__jadis", f"Skill({skill})", *commands)
+        rules, programs = ["mcp__jadis", f"Skill({skill})"], [typed_line(command)]
+        if self.has_plugin(places):  # A plugin can grant nothing itself, and its skill knows no path.
+            rules, programs = [*rules, tools.PLUGIN_SERVER, "Skill(jadis:recall)"], [*programs, "jadis"]
+        rules += (f"{shell}({jadis} {name}:*)" for shell, jadis, name in product(shells, programs, base.SKILL_COMMANDS))
         found += (Setting(file, ("permissions", "allow"), rule, "permissions", in_list=True) for rule in rules)
         # CLAUDE_CONFIG_DIR also moves `.claude.json`, which otherwise lies beside the folder.
         servers = places.folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json"
         server = {"type": "stdio", "command": command[0], "args": [*command[1:], "mcp"], "env": {}}
         return [*found, Setting(servers, ("mcpServers", "jadis"), server, "MCP server")]
+
+    def has_plugin(self, places: Places) -> bool:
+        plugins = table_at(switches.read_settings(self.folder(places) / "settings.json"), "enabledPlugins")
+        return any(name.startswith("jadis@") and is_on is True for name, is_on in plugins.items())
 
     def skills_folder(self, places: Places) -> Path:
         return self.folder(places) / "skills"

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from jadis.clients.records import Record, text_at
 
+PLUGIN_SERVER = "mcp__plugin_jadis_jadis"
 _MOST_OUTPUT = 200_000
 
 
 def name_of(tool: str) -> str:
     """Name a tool as the journal's rules do, to which every shell is "Bash". PowerShell is the default on Windows."""
-    return "Bash" if tool == "PowerShell" else tool
+    return "Bash" if tool == "PowerShell" else tool.replace(PLUGIN_SERVER, "mcp__jadis")
 
 
 def described(tool: str, arguments: Record) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from jadis.clients.codex import logs, outputs
 from jadis.clients.records import table_at, text_at, text_of
 from jadis.config import Config
 from jadis.journal.actions import Call
+from jadis.system.files import read_text
 from jadis.system.places import Places
 from jadis.system.shells import portable_line
 
@@ -79,6 +81,14 @@ class Codex(WithHooks, Installable, Resumable):
             "default_tools_approval_mode": "approve",  # or `codex exec` refuses `remember`
         }
         return [*found, Setting(self.folder(places) / "config.toml", ("mcp_servers", "jadis"), server, "MCP server")]
+
+    def has_plugin(self, places: Places) -> bool:
+        import tomllib
+
+        with suppress(OSError, ValueError):
+            plugins = table_at(tomllib.loads(read_text(self.folder(places) / "config.toml")), "plugins")
+            return any(name.startswith("jadis@") and table_at(plugins, name).get("enabled", True) for name in plugins)
+        return False
 
     def skills_folder(self, places: Places) -> Path:
         return places.home / ".agents" / "skills"

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from jadis.clients.base import Log
 from jadis.clients.copilot import logs, tools
-from jadis.clients.records import Record, list_at, parse_time, read_records, table_at, text_at
+from jadis.clients.records import Record, list_at, parse_time, patched_files, read_records, table_at, text_at
 from jadis.journal.actions import Call
 from jadis.sessions.model import ANSWER, REJECTION
 from jadis.sessions.steps import (
@@ -104,7 +104,7 @@ class _Reader:
         if server:
             tool = f"mcp__{server}__{text_at(data, 'mcpToolName') or tool.removeprefix(f'{server}-')}"
         tool = "Bash" if tool in tools.SHELLS else tool
-        arguments = table_at(data, "arguments")
+        arguments = table_at(data, "arguments") or {"input": text_at(data, "arguments")}  # A patch is bare text.
         if arguments.get("mode") == "async" or arguments.get("detach"):
             arguments["is_background"] = True
         call = ToolCall(text_at(data, "toolCallId"), self.time, tool, arguments, "person" if is_typed else "assistant")
@@ -153,7 +153,8 @@ class _Reader:
         if call.tool == "view" or call.arguments.get("command") == "view":
             yield FileUse(call.id, self.time, "read", path)
         elif call.tool in _EDITORS:
-            for changed in [text_at(edit, "path") for edit in list_at(data, "fileEdits")] or [path]:
+            edits = [text_at(edit, "path") for edit in list_at(data, "fileEdits")]
+            for changed in edits or patched_files(text_at(call.arguments, "input")) or [path]:
                 yield FileUse(call.id, self.time, "changed", changed)
         elif call.tool == "exit_plan_mode" and output.startswith("Plan approved"):
             yield Acceptance(call.id, self.time, text_at(call.arguments, "summary") or "the plan")
