@@ -313,7 +313,7 @@ OUTCOME = """Opened [the request](https://example.com/7) for `sow.py`, *not* [th
 | 1 | leek |
 
 ```sh
-make sow
+make sow[0](x)
 ```"""
 SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
@@ -487,7 +487,7 @@ def test_an_outcome_shows_no_markdown(long):
     assert outcome.inner_text().startswith(
         "Opened the request for sow.py, not this:\n• one\n• two\nBed · Crop\n1 · leek"
     )
-    assert outcome.inner_text().endswith("make sow")
+    assert outcome.inner_text().endswith("make sow[0](x)")
     assert outcome.locator("code").all_inner_texts() == ["sow.py"]
     assert [link.get_attribute("href") for link in outcome.locator("a").all()] == ["https://example.com/7"]
 

@@ -25,7 +25,7 @@ function clearing() {
 
 function boundsOf(some) {
   const box = { left: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity };
-  for (const { x, y, radius } of some) {
+  for (const { x, y, radius = 0 } of some) {
     box.left = Math.min(box.left, x - radius);
     box.right = Math.max(box.right, x + radius);
     box.top = Math.min(box.top, y - radius);

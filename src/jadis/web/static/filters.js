@@ -44,7 +44,7 @@ function clearFilters() {
 }
 
 function clearButton() {
-  return element("button", { className: "link", onclick: clearFilters }, "Clear filters");
+  return linkButton("Clear filters", clearFilters);
 }
 
 function showHeading() {
@@ -63,15 +63,14 @@ function showNothing(chosen) {
   byId("nothing").hidden = sessions.some((session) => session.shown);
   if (byId("nothing").hidden) return;
   const say = (text, ...ways) => byId("nothing").replaceChildren(element("p", {}, text), ...ways);
-  if (!sessions.length && !data.nearestDay) return say("No sessions yet. Work with an agent, then run “jadis update”.");
+  if (!sessions.length && !data.nearestDay) return say("No sessions found. “jadis status” says what is archived.");
   if (!sessions.length)
     return say(`No sessions in this period. The nearest day with any is ${dayName(dayNumber(data.nearestDay))}.`);
   if (!chosen.length) return say("No session fits these filters.", clearButton());
   const [from, until] = chosenDays();
   const gap = (day) => Math.max(from - day, day - until);
   const nearest = chosen.flatMap((session) => session.dayNumbers).reduce((a, b) => (gap(b) < gap(a) ? b : a));
-  const onclick = () => chooseDays(nearest, nearest);
-  const go = element("button", { className: "link", onclick }, `Go to ${dayName(nearest)}`);
+  const go = linkButton(`Go to ${dayName(nearest)}`, () => chooseDays(nearest, nearest));
   say("No session on these days.", go, clearButton());
 }
 

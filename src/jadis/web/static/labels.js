@@ -148,13 +148,14 @@ function placeLabels() {
       const colour = isSession
         ? mix(palette.dim, palette.text, state.lit ? 1 : 0.7 * node.freshness)
         : mix(node.colour, palette.text, 0.35);
-      const insists = state.lit ? candidates.length < 40 : camera.scale > 1 && size > 19;
+      const insists = state.lit ? candidates.length < 40 : size > 17;
       const avoiding = isSession && size * node.freshness < 9 ? FOLDER : NODE; // The brightest may cover a folder.
       place(node, size, spriteOf(node.label, node.type, colour), { avoiding, insists });
     }
   };
 
-  if (centre) place(centre, sizeOnScreen(centre) + 5, spriteOf(centre.label, "centre", palette.text), { insists: true });
+  if (centre)
+    place(centre, sizeOnScreen(centre) + 5, spriteOf(centre.label, "centre", palette.text), { insists: true });
   if (state.lit) nameNodes();
   nameIslands(state.lit ? 0.5 : 1);
   nameFolders(state.lit ? 0.5 : 1);
@@ -193,10 +194,9 @@ function islandsIn(box) {
     .filter((island) => island.members.some((node) => node.shown && isWithin(box, node)))
     .sort((a, b) => b.sessionCount - a.sessionCount || b.members.length - a.members.length)
     .map((island) => {
-      const bounds = boundsOf(island.coast.map((point) => ({ ...onScreen(point), radius: 0 })));
-      const [left, top] = ["left", "top"].map((side) => Math.max(bounds[side], box[side]));
-      const [right, bottom] = ["right", "bottom"].map((side) => Math.min(bounds[side], box[side]));
-      return { island, left, right, top, bottom };
+      const points = [...island.coast, ...island.members.filter((node) => node.shown)];
+      const visible = points.filter((point) => isWithin(box, point));
+      return { island, ...boundsOf(visible.map(onScreen)) };
     });
 }
 

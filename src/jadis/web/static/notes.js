@@ -30,5 +30,5 @@ function showNotes() {
 
 function notesButton() {
   const number = shownNotes().length;
-  return number ? [" · ", element("button", { id: "notes", className: "link", onclick: showNotes }, counted(number, "note"))] : [];
+  return number ? [" · ", linkButton(counted(number, "note"), showNotes)] : [];
 }

@@ -151,6 +151,10 @@ function buttons(...children) {
   return element("div", { className: "buttons" }, ...children);
 }
 
+function linkButton(text, onclick) {
+  return element("button", { className: "link", onclick }, text);
+}
+
 /** A pointer comes from a tool's output, so only a web address becomes a link. */
 function webLink(href, text) {
   if (!/^https?:\/\/\S+$/i.test(href ?? "")) return null;

@@ -13,9 +13,9 @@ function withoutMarks(text) {
     .replaceAll("`", "");
 }
 
-/** Split a text at its links: each one's words and its target follow the text before it. */
+/** Split a text at its links: each one's words and its target follow the text before it. `a[0](b)` is code. */
 function aroundLinks(text) {
-  return text.split(/!?\[([^\[\]]+)\]\(((?:[^\s()]|\([^\s()]*\))*)(?:\)|$)/);
+  return text.split(/(?<![\w)\]])!?\[([^\[\]]+)\]\(((?:[^\s()]|\([^\s()]*\))*)(?:\)|$)/);
 }
 
 /** The text alone, for a title. */
@@ -39,7 +39,7 @@ function withRows(text) {
     .replaceAll(" | ", " · ");
 }
 
-/** Return a function that gives each item of a list its own line. A dash opens a list only after a full stop or colon. */
+/** Return a function that gives each item of a list its own line. A dash opens a list only after a stop or a colon. */
 function listBreaker(hasBullets) {
   let next = 1;
   const item = (whole, stop, number) => {
