@@ -61,7 +61,7 @@ def _text(message: Record, role: Role) -> str:
     blocks = list_at(message, "content") or [{"type": "text", "text": message.get("text")}]
     if role == "assistant":
         return paragraphs(map(_reply_block, blocks))
-    typed = (text_at(block, "text") for block in blocks if text_at(block, "type") in ("text", "voice_note"))
+    typed = (text_at(block, "text") for block in blocks)  # What the service adds to a prompt has another field.
     attachments = list_at(message, "attachments")
     with_text = {text_at(each, "file_name") for each in attachments}
     files = (name for each in list_at(message, "files") if (name := text_at(each, "file_name")) not in with_text)
@@ -80,17 +80,17 @@ def _attachment(attachment: object) -> str:
 def _reply_block(block: object) -> str:
     arguments = table_at(block, "input")
     match text_at(block, "type"), text_at(block, "name"):
-        case "text", _:
-            text = _ARTIFACT.sub(_tagged_artifact, _NOT_SAID.sub("", text_at(block, "text")))
-            cited = (text_at(each, "details", "url") or text_at(each, "url") for each in list_at(block, "citations"))
-            return text.strip() + sources(cited)
+        case "thinking" | "tool_result", _:
+            return ""
         case "tool_use", "artifacts":
             return _artifact(arguments) or document("edited", text_at(arguments, "new_str"), "")
         case "tool_use", "create_file":
             name = text_at(arguments, "path").rpartition("/")[2]
             language = None if name.endswith((".md", ".txt")) else name.rpartition(".")[2]
             return document(name, text_at(arguments, "file_text"), language)
-    return ""
+    text = _ARTIFACT.sub(_tagged_artifact, _NOT_SAID.sub("", text_at(block, "text"))).strip()
+    cited = (text_at(each, "details", "url") or text_at(each, "url") for each in list_at(block, "citations"))
+    return text and text + sources(cited)
 
 
 def _tagged_artifact(tag: re.Match[str]) -> str:
