@@ -49,13 +49,12 @@ def _rules(asked: "Asked") -> Iterator[Cited]:
     was_told = asked.says(r"(?:i|je|j|ai|avais)(?: \w+){0,3} (?:tell|told|ask|asked|say|said|dit|demande|interdit)")
     if not (names_rules or (was_told and asked.says("never|always|not to|jamais|toujours|ne pas|interdit"))):
         return
-    from jadis.journal.remembered import REMEMBERED
-    from jadis.recall.rules import rules_of
+    from jadis.recall.rules import load_rules
     from jadis.recall.sources import line_of
 
     catalogue = asked.index.catalogue
     subject = asked.subject(f"{_RULES} {_TELLING} say said standing faire ai avais follow{_HERE}")
-    rules = rules_of(asked.history, catalogue.journal_lines("action", REMEMBERED))
+    rules = load_rules(catalogue, asked.history)
     rules = [rule for rule in rules if rule.state != "dropped" and asked.is_about(subject, rule.text)]
     if asked.says("never|not to|jamais|ne pas|interdit"):
         rules.sort(key=lambda rule: (not rule.is_in_force, not rule.forbids))
@@ -109,13 +108,15 @@ def _decisions(asked: "Asked") -> Iterator[Cited]:
     """Answer "what did we decide about storage?" from answers, accepted plans, remembered lines and decision notes."""
     if not (subject := asked.subject(f"{_DECIDED} propos avait avons plan")):
         return
+    from jadis.recall.sources import line_of
+
     catalogue, ranking = asked.index.catalogue, asked.ranking
     scope = ranking.scope._replace(facets=[*ranking.scope.facets, [DECISION]])
     for match in asked.index.passages.best(ranking.clauses.for_passages(), scope, _MOST_DECISIONS):
         if (passage := catalogue.passage(match.document, match.passage)) and asked.is_about(subject, passage.text):
             for line in catalogue.journal_lines("document", [match.document]):
                 if later := line.replaced_by:
-                    yield Cited(later.document, [catalogue.first_passages(later.document, 1)[0].line])
+                    yield Cited(later.document, [line_of(catalogue, later)])
             yield Cited(match.document, range(passage.line, passage.line + min(passage.text.count("\n") + 1, 12)))
 
 

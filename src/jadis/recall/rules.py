@@ -58,11 +58,14 @@ class RuleRow(NamedTuple):
 
 
 def listed_rules(catalogue: Catalogue, history: ProjectHistory, *, everything: bool) -> list[Rule]:
-    rules = rules_of(history, catalogue.journal_lines("action", REMEMBERED))
-    return [rule.described(catalogue) for rule in rules if everything or rule.is_in_force]
+    return [rule.described(catalogue) for rule in load_rules(catalogue, history) if everything or rule.is_in_force]
 
 
-def rules_of(history: ProjectHistory, lines: list[ActionRow]) -> list[RuleRow]:
+def load_rules(catalogue: Catalogue, history: ProjectHistory) -> list[RuleRow]:
+    return _rules_of(history, catalogue.journal_lines("action", REMEMBERED))
+
+
+def _rules_of(history: ProjectHistory, lines: list[ActionRow]) -> list[RuleRow]:
     """Return the rules by state, then newest first. `lines` are all the remembered journal lines, oldest first."""
     rules = {rule.id: rule for rule in _noticed(history.facts(NOTICED))}
     replaced = {line.pointer: line.time for line in lines if line.pointer}
@@ -100,7 +103,7 @@ def _noticed(rows: list[FactRow]) -> Iterable[RuleRow]:
 def rules_in_force(briefed: "Briefed", room: int) -> list[str]:
     """Return the brief's lines. A rule is given whole or not at all, and the remembered ones come first."""
     history = briefed.history if briefed.history.project else briefed.history_of_its_folder()
-    rules = [rule for rule in rules_of(history, briefed.remembered) if rule.is_in_force]
+    rules = [rule for rule in _rules_of(history, briefed.remembered) if rule.is_in_force]
     rules = [rule for rule in rules if rule.state == "remembered" or not briefed.knows(rule.row.session_id)]
     lines = ["Rules, which are the user's and still hold (the later wins):"]
     more = "  {} not shown: ask the jadis `rules` tool or command."

@@ -22,10 +22,16 @@ class Source(NamedTuple):
 
 def source_of(catalogue: Catalogue, row: FactRow | ActionRow, time: float = 0, line: int = 0) -> Source:
     """Return a row's source. A `time` and a `line` name another place in the same note."""
-    (document,) = catalogue.documents_by_id([row.document]).values()
-    file = catalogue.files_by_id([document.file])[document.file]
     date = day_of(time) if time else day_of_row(row)
-    return Source(date, row.project, row.session_id, file.uri, line or line_of(catalogue, row))
+    source = source_in(catalogue, row.document, date, line or line_of(catalogue, row))
+    return source._replace(project=row.project, session_id=row.session_id)
+
+
+def source_in(catalogue: Catalogue, document_id: int, date: str | None, line: int) -> Source:
+    """Return the source that is this line of a document's file."""
+    (document,) = catalogue.documents_by_id([document_id]).values()
+    (file,) = catalogue.files_by_id([document.file]).values()
+    return Source(date, document.project, document.session_id, file.uri, line)
 
 
 def line_of(catalogue: Catalogue, row: FactRow | ActionRow) -> int:

@@ -10,7 +10,7 @@ from jadis.index.rows import Passage, TaskRow
 from jadis.index.store import Index
 from jadis.index.terms import analyse, fold
 from jadis.periods import now
-from jadis.recall.sources import Source, flattened
+from jadis.recall.sources import Source, flattened, source_in
 from jadis.search.results import Results
 
 _LISTED = 20
@@ -72,9 +72,7 @@ def _later_mention(index: Index, row: TaskRow) -> Source | None:
             passage = index.catalogue.passage(match.document, match.passage)
             is_later = passage and (not passage.date or not row.date or passage.date > row.date)
             if passage and is_later and (line := _line_about(passage, rarities)):
-                (document,) = index.catalogue.documents_by_id([match.document]).values()
-                (file,) = index.catalogue.files_by_id([document.file]).values()
-                return Source(passage.date, document.project, document.session_id, file.uri, line)
+                return source_in(index.catalogue, match.document, passage.date, line)
     return None
 
 

@@ -12,7 +12,7 @@ from jadis.index.rows import ActionRow
 from jadis.journal.actions import Action
 from jadis.journal.remembered import DROPPED, EVERYWHERE, REMEMBERED, RULE
 from jadis.recall.project import ProjectHistory, history_of
-from jadis.recall.rules import Rule, RuleRow, rules_of
+from jadis.recall.rules import Rule, load_rules
 
 Named = TypeVar("Named")
 
@@ -22,7 +22,7 @@ _SHORTEST_ID = 4
 def decide(config: Config, catalogue: Catalogue, caller: Caller, rule_id: str, *, keeps: bool) -> Rule:
     """Pin or drop a rule of any project. Of two namesakes' rules that have one id, the caller's is meant."""
     histories = ProjectHistory(config, catalogue, None), history_of(config, catalogue, caller.folder)
-    rules = {rule.id: rule for history in histories for rule in _rules(catalogue, history)}
+    rules = {rule.id: rule for history in histories for rule in load_rules(catalogue, history)}
     rule = _named(rules, rule_id, "rule", "jadis rules --all")
     decided = rule._replace(state="remembered" if keeps else "dropped")
     if decided.state != rule.state:
@@ -35,14 +35,10 @@ def decide(config: Config, catalogue: Catalogue, caller: Caller, rule_id: str, *
 
 def line_to_replace(config: Config, catalogue: Catalogue, typed: str) -> tuple[str, str]:
     """Return the whole id of a remembered line or a noticed rule, and the action that it stands for."""
-    actions = {rule.id: RULE for rule in _rules(catalogue, ProjectHistory(config, catalogue, None))}
+    actions = {rule.id: RULE for rule in load_rules(catalogue, ProjectHistory(config, catalogue, None))}
     lines = catalogue.journal_lines("action", REMEMBERED)
     actions |= {line.id: line.action for line in lines if line.id and line.action != DROPPED}
     return _named({each[0]: each for each in actions.items()}, typed, "remembered line", 'jadis actions "WORDS"')
-
-
-def _rules(catalogue: Catalogue, history: ProjectHistory) -> list[RuleRow]:
-    return rules_of(history, catalogue.journal_lines("action", REMEMBERED))
 
 
 def _named(by_id: Mapping[str, Named], typed: str, what: str, listing: str) -> Named:

@@ -63,9 +63,8 @@ def bearings(index: Index, words: dict[str, str], scope: Scope) -> list[Bearing]
     documents, found = index.catalogue.documents_by_id(match.document for match in matches), []
     for match in matches:
         if passage := index.catalogue.passage(match.document, match.passage):
-            prose = (line for at, line in enumerate(passage.text.split("\n")) if at not in passage.events)
             named = words.keys() & analyse(documents[match.document].title)[1].split()
-            held = _best_together(analyse(" ".join(prose))[1].split(), rarities, named)
+            held = _best_together(analyse(passage.without_events())[1].split(), rarities, named)
             weight = sum(rarity for stem, rarity in rarities.items() if stem in held)
             shared = [word for stem, word in words.items() if stem in held]
             found.append(Bearing(documents[match.document], passage, shared, weight, weight / sum(rarities.values())))

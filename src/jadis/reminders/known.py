@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,7 +38,7 @@ class Said(NamedTuple):
 
 class Known:
     def __init__(self, places: Places, caller: Caller, log: str = "", brief: Callable[[], str] = str) -> None:
-        self.session_id, self._log, self._brief = caller.session_id, log, brief
+        self.session_id, self._log, self._brief = caller.session_id, log, cache(brief)
         name = re.sub(r"[^\w-]", "_", f"{caller.agent}-{caller.session_id}")[:150]
         self._record = _folder(places) / f"{name}.jsonl"
 

@@ -10,6 +10,7 @@ from jadis.index.rows import Passage
 from jadis.index.store import Index
 from jadis.index.terms import analyse
 from jadis.recall.project import ProjectHistory
+from jadis.recall.sources import source_in
 from jadis.reminders.bearing import CLOSE, PLAIN, Bearing, bearings, subject_of, telling_words
 from jadis.reminders.gate import FEWEST_WORDS
 from jadis.reminders.known import Known
@@ -95,8 +96,7 @@ def _settled_by_meaning(config: Config, index: Index, subject: str, close: list[
 
 
 def _address(index: Index, bearing: Bearing) -> str:
-    file = index.catalogue.files_by_id([bearing.document.file])[bearing.document.file]
-    return f"{file.uri}:{bearing.passage.line}"
+    return source_in(index.catalogue, bearing.document.id, bearing.passage.date, bearing.passage.line).address
 
 
 def _source(index: Index, bearing: Bearing) -> Source:
@@ -126,7 +126,7 @@ def _quoted(index: Index, bearing: Bearing, words: dict[str, str], room: int) ->
 
 def _best_of(passage: Passage, words: dict[str, str], room: int) -> str:
     """Return a passage's prose on one line. If it is too long, it starts at its line that has the most of the words."""
-    lines = [line for at, line in enumerate(passage.text.split("\n")) if line.strip() and at not in passage.events]
+    lines = [line for line in passage.without_events().split("\n") if line.strip()]
     if lines and sum(map(len, lines)) > room:
         held = [len(words.keys() & analyse(line)[1].split()) for line in lines]
         start = held.index(max(held))
