@@ -37,6 +37,8 @@ _OUTSIDE = (
     "GEMINI_",
     "QWEN_",
     "OPENCLAW_",
+    "OPENCODE_",
+    "PI_",
     "QMD_",
 )
 

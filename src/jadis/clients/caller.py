@@ -10,6 +10,8 @@ _SESSION_VARIABLES = {
     "codex": "CODEX_THREAD_ID",
     "copilot": "COPILOT_AGENT_SESSION_ID",
     "gemini": "GEMINI_SESSION_ID",
+    "opencode": "OPENCODE_SESSION_ID",
+    "pi": "PI_SESSION_ID",
     "qwen": "QWEN_CODE_SESSION_ID",
 }
 
