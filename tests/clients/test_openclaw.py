@@ -10,6 +10,7 @@ import pytest
 import zstandard
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from support.garbling import garble
 from support.helpers import said, session_paths
 from support.openclaw_logs import ClawLog
 from support.shared_logs import import_cleanly, shared
@@ -216,23 +217,6 @@ def test_jobs_and_subagents_are_scripted(home, notes, prompt):
     assert said(note, "person") in (["Check"], ["[cron:12 Frost] Check"])
 
 
-_JUNK = st.recursive(
-    st.none()
-    | st.booleans()
-    | st.integers(-9, 2**40)
-    | st.text(max_size=8)
-    | st.sampled_from(["reset", "exec", "user"]),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["type", "text"]), inner),
-    max_leaves=3,
-)
-
-
-def _places(value):
-    for key, inner in value.items() if isinstance(value, dict) else enumerate(value if isinstance(value, list) else ()):
-        yield value, key
-        yield from _places(inner)
-
-
 @pytest.mark.slow
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.data())
@@ -241,8 +225,7 @@ def test_no_garbled_record_raises_or_costs_the_others(home, data):
     log.tool("process", {"action": "poll", "sessionId": "oak"}, URL, exitCode=1).nested("a__b", {"x": "y"}, "z")
     log.tool("message", {"action": "send", "message": "Hi"}).message("bashExecution", command="ls", exitCode=1)
     log.event("compaction", summary="So far").event("reset").user(HEARTBEAT).assistant("Frost")
-    for holder, key in data.draw(st.lists(st.sampled_from(list(_places(log.events))), max_size=30)):
-        holder[key] = data.draw(_JUNK)
+    garble(log.events, data)
     found = Log("openclaw", str(log.user("The last word").write("c1a3.jsonl", log.lines())))
     agent.oldest_first([found])
     assert agent.read(found, Config(Places()))[-1].entries[-1].content == "The last word"

@@ -11,7 +11,16 @@ FIX = "apt install libusb-1.0-0"
 
 @pytest.mark.parametrize(
     ("agent", "program"),
-    [("claude-code", "claude"), ("codex", "codex"), ("gemini", "gemini"), ("copilot", "copilot"), ("qwen", "qwen")],
+    [
+        ("claude-code", "claude"),
+        ("codex", "codex"),
+        ("gemini", "gemini"),
+        ("copilot", "copilot"),
+        ("qwen", "qwen"),
+        ("opencode", "opencode"),
+        ("opencode", "opencode2"),
+        ("pi", "pi"),
+    ],
 )
 def test_a_prompt_and_a_failure_each_get_one(real_client, home, agent, program):
     client = real_client(agent, program)

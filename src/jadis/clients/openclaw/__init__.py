@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from jadis.clients.base import HookEvent, Installable, Moment, Resumable, Setting, WithHooks
+from jadis.clients import pi
+from jadis.clients.base import HookEvent, Installable, Log, Moment, Resumable, Setting, WithHooks
 from jadis.clients.openclaw import logs, senders, tools
+from jadis.clients.plugins import plugin_source
 from jadis.clients.records import list_at, table_at, text_at
 from jadis.config import Config
 from jadis.periods import now
-from jadis.system.files import read_text
 from jadis.system.places import Places
 
 _MOMENTS: dict[str, Moment] = {
@@ -40,6 +41,12 @@ class OpenClaw(WithHooks, Installable, Resumable):
         usual = [".openclaw", ".clawdbot"] if profile.lower() == "default" else [f".openclaw-{profile}"]
         name = next((name for name in usual if (home / name).exists()), usual[0])
         return places.folder("OPENCLAW_STATE_DIR", str(home / name))
+
+    def find_logs(self, config: Config) -> list[Log]:
+        """Leave out pi's sessions. Their format is the same, so people have linked or copied them here."""
+        found = list(super().find_logs(config))
+        of_pi = {pi.session_id_of(log) for log in pi.agent.find_logs(config)} if found else ()
+        return [log for log in found if pi.session_id_of(log) not in of_pi]
 
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
         name, session = text_at(payload, "hook_event_name"), text_at(payload, "session_id")
@@ -86,11 +93,10 @@ class OpenClaw(WithHooks, Installable, Resumable):
     def files(self, places: Places, command: Sequence[str]) -> dict[Path, str]:
         """Return the plug-in, which stands in for shell hooks."""
         folder = self.folder(places) / "extensions" / _ID
-        source = read_text(Path(__file__).with_name("plugin.js"))
         package = {"name": _ID, "version": "1.0.0", "type": "module", "openclaw": {"extensions": ["./index.js"]}}
         manifest = {"id": _ID, "activation": {"onStartup": True}, "configSchema": {"type": "object"}}
         return {
-            folder / "index.js": source.replace('COMMAND = ["jadis"]', f"COMMAND = {json.dumps(list(command))}"),
+            folder / "index.js": plugin_source(self.name, command),
             folder / "package.json": json.dumps(package, indent=2) + "\n",
             folder / "openclaw.plugin.json": json.dumps(manifest, indent=2) + "\n",
         }

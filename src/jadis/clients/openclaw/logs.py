@@ -9,13 +9,13 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
+from jadis.clients import pi
 from jadis.clients.base import Log, LogHeader
 from jadis.clients.database import unreadable
 from jadis.clients.openclaw import store
-from jadis.clients.records import Record, parse_record, parse_time, read_lines, text_at
+from jadis.clients.records import Record, parse_record, read_lines, text_at
 from jadis.system.files import stamp_of
 
 AGENT = "openclaw"
@@ -108,11 +108,7 @@ def _lines(log: Log) -> Iterator[bytes]:
 
 
 def log_header(log: Log) -> LogHeader | None:
-    with suppress(Exception):  # reading the log reports what is wrong with it
-        for header in islice(events(log), 1):
-            if started := parse_time(header.get("timestamp")):
-                return LogHeader(text_at(header, "cwd"), started)
-    return None
+    return pi.header_of(events(log))
 
 
 def oldest_first(logs: list[Log]) -> list[Log]:
