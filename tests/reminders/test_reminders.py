@@ -32,7 +32,7 @@ def past(home, memory):
 def fire(event, agent="claude-code", session="new", cwd=ORCHARD, **fields):
     """Run the real hook, and return the context that it hands over."""
     payload = json.dumps({"hook_event_name": event, "session_id": session, "cwd": cwd, **fields})
-    code = "import jadis.live.session as live; live.start_update = id; from jadis.__main__ import main; main()"
+    code = "import jadis.live.session as live; live.start_update = slice; from jadis.__main__ import main; main()"
     done = subprocess.run(
         [sys.executable, "-c", code, "hook", agent], input=payload, capture_output=True, text=True, check=False
     )

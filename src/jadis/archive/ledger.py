@@ -136,6 +136,9 @@ class Ledger:
     def log_stamps(self) -> dict[str, int]:
         return {os.fsdecode(path): stamp for path, stamp in self._db.execute("SELECT path, stamp FROM logs")}
 
+    def has_log(self, path: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM logs WHERE path = ?", (os.fsencode(path),)).fetchone())
+
     def set_log(self, path: str, stamp: int) -> None:
         self._db.execute("REPLACE INTO logs VALUES (?, ?)", (os.fsencode(path), stamp))
 
@@ -171,9 +174,14 @@ class Ledger:
             with suppress(OSError):
                 self._read_note(str(path), stamp_of(path.stat()))
 
-    def notes(self) -> dict[Path, tuple[str, str]]:
-        """Return the session and the machine of every note, copies included, by where it was last seen."""
-        rows = self._db.execute("SELECT path, session, machine FROM files WHERE machine IS NOT NULL ORDER BY path")
+    def notes(self, *, only_several: bool = False) -> dict[Path, tuple[str, str]]:
+        """Return the session and the machine of every note, copies included, by where it was last seen.
+
+        With `only_several`, the sessions that have a single note are left out.
+        """
+        several = "AND session IN (SELECT session FROM files GROUP BY 1 HAVING count(*) > 1)" * only_several
+        query = f"SELECT path, session, machine FROM files WHERE machine IS NOT NULL {several} ORDER BY path"
+        rows = self._db.execute(query)
         return {Path(os.fsdecode(path)): (session, machine) for path, session, machine in rows}
 
     def damaged(self) -> dict[Path, str]:

@@ -16,7 +16,8 @@ from jadis.journal.note import reworded
 from jadis.privacy.redact import redact
 from jadis.sessions.note import SessionNote
 from jadis.system.files import explain, locked, read_text, write_atomically
-from jadis.system.jobs import Reporter, in_parallel
+from jadis.system.jobs import Reporter
+from jadis.system.workers import in_parallel
 from jadis.text import count
 
 

@@ -2,10 +2,8 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Collection, Container
 from contextlib import closing, suppress
-from functools import partial
-from importlib import import_module
 from typing import NamedTuple
 
 from jadis import clients
@@ -19,37 +17,43 @@ from jadis.archive.recovery.vanished import vanished_report
 from jadis.archive.strays import all_logs
 from jadis.clients.base import Log
 from jadis.config import Config
-from jadis.errors import JadisError
-from jadis.journal.note import ActionRecord
-from jadis.sessions.model import Session
 from jadis.sessions.note import FORMAT
 from jadis.system.drives import naming_a_full_disk
-from jadis.system.files import explain, locked
-from jadis.system.jobs import Reporter, in_parallel
+from jadis.system.files import locked
+from jadis.system.jobs import Reporter
 
 
 class Archived(NamedTuple):
     new: int = 0
     updated: int = 0
     actions: int = 0
+    waiting: int = 0
+    """The sessions whose note was damaged, offloaded or being edited. The next update tries them again."""
 
 
-def update_archive(config: Config, reporter: Reporter, *, reread: bool = False) -> Archived:
+NamedLog = tuple[str, str]
+"""An agent, and the name of one of its logs."""
+
+
+def update_archive(
+    config: Config, reporter: Reporter, *, reread: bool = False, named: Collection[NamedLog] = ()
+) -> Archived:
+    """Archive the logs that changed. If some are `named`, and all of those were read before, no other is looked at."""
     with locked(config.places.state / "archive.lock"), naming_a_full_disk(config.places.state):
         config.share()
         # Read again, since `setup` may have moved the archive while this waited.
         config = Config(config.places)
         finish_move(config)
         try:
-            return _update(config, reporter, reread)
+            return _update(config, reporter, reread, named)
         except Exception as error:
             if not is_corrupt(error):
                 raise
         discard_ledger(config.places)
-        return _update(config, reporter, reread)
+        return _update(config, reporter, reread, named)
 
 
-def _update(config: Config, reporter: Reporter, reread: bool) -> Archived:
+def _update(config: Config, reporter: Reporter, reread: bool, named: Collection[NamedLog]) -> Archived:
     config.require_archive()
     _check_rules(config)
     with closing(Ledger(config)) as ledger:
@@ -61,56 +65,43 @@ def _update(config: Config, reporter: Reporter, reread: bool) -> Archived:
             from jadis.archive.redaction import redact_archive
 
             redact_archive(config, ledger, reporter)
-        archived = archive_logs(config, reporter, ledger, reread=reread)
+        archived = archive_logs(config, reporter, ledger, reread=reread, named=named)
         for problem in vanished_report(config) if ledger.vanished().keys() - vanished.keys() else ():
             reporter.warn(problem)
     return archived
 
 
 def archive_logs(
-    config: Config, reporter: Reporter, ledger: Ledger, *, reread: bool = False, restoring: Container[str] = ()
+    config: Config,
+    reporter: Reporter,
+    ledger: Ledger,
+    *,
+    reread: bool = False,
+    restoring: Container[str] = (),
+    named: Collection[NamedLog] = (),
 ) -> Archived:
     """Archive the logs that changed, and commit the ledger. The caller holds the archive's lock."""
-    logs = _changed_logs(config, ledger, reread or journal_was_reverted(config))
-    outcomes, skipped, actions = (
-        _write_notes(config, reporter, ledger, logs, restoring) if logs else (Counter(), {}, [])
-    )
+    batch = None
+    reread = reread or journal_was_reverted(config)
+    if reread or (named and not all(ledger.has_log(name) for _, name in named)):
+        named = ()  # A new log may be a fork, whose origin must be archived first.
+    if logs := _changed_logs(config, ledger, reread, named):
+        from jadis.archive.batch import Batch
+
+        (batch := Batch(config, ledger, restoring)).archive(logs, reporter)
     for doubt in config.exclusions.new_doubts if config.excluded else ():
         reporter.warn(doubt)
-    save_skipped(config.places, skipped)
-    recorded = journal.record(config, actions)
+    save_skipped(config.places, batch.skipped if batch else {}, named or None)
+    recorded = journal.record(config, batch.actions if batch else [])
     ledger.commit()
+    if batch:
+        batch.save_bookmarks()
     with suppress(OSError):
         remember_journals(config)
     for problem in damage_report(config) if ledger.damaged() else ():
         reporter.warn(problem)
-    return Archived(outcomes["new"], outcomes["updated"], len(recorded))
-
-
-def _write_notes(
-    config: Config, reporter: Reporter, ledger: Ledger, logs: list[Log], restoring: Container[str]
-) -> tuple[Counter[str | None], dict[Log, str], list[ActionRecord]]:
-    """Return how many sessions had each outcome, why each skipped log was, and the actions for the journal."""
-    from jadis.archive.writer import NoteWriter
-
-    writer = NoteWriter(config, ledger, restoring)
-    outcomes: Counter[str | None] = Counter()
-    skipped = {}
-    import_module("jadis.sessions.builder")  # once, before the workers are forked
-    with in_parallel(partial(_read, config), logs) as results:
-        for log, sessions in zip(logs, reporter.track(results, len(logs), "Archiving sessions"), strict=True):
-            try:
-                if isinstance(sessions, JadisError):
-                    raise sessions
-                outcomes.update(done := [writer.archive(session) for session in sessions])
-                if "waiting" in done:  # for a note's repair, so the log is read again
-                    ledger.drop_logs([log.name])
-                else:
-                    ledger.set_log(log.name, log.stamp)
-            except JadisError as error:
-                reporter.warn(f"Skipped {log.name}: {error}.")
-                skipped[log] = str(error)
-    return outcomes, skipped, writer.actions
+    outcomes = batch.outcomes if batch else Counter()
+    return Archived(outcomes["new"], outcomes["updated"], len(recorded), outcomes["waiting"])
 
 
 def _check_rules(config: Config) -> None:
@@ -122,28 +113,17 @@ def _check_rules(config: Config) -> None:
     _ = config.secret_patterns  # a bad pattern stops the update here, rather than once for each log
 
 
-def _changed_logs(config: Config, ledger: Ledger, reread: bool) -> list[Log]:
-    known = ledger.log_stamps()
+def _changed_logs(config: Config, ledger: Ledger, reread: bool, named: Collection[NamedLog]) -> dict[Log, bool]:
+    """Return the logs to read, each with whether the ledger vouches for what an earlier update took from it."""
     # A new rule, or a project that is no longer excluded, applies to the logs already read. So does a new format.
     settings = zlib.crc32(ascii([config.rules, config.excluded, FORMAT]).encode())
-    changed = []
-    for agent in map(clients.load, clients.NAMES):
-        logs = (log._replace(stamp=log.stamp ^ settings) for log in all_logs(config, agent).values())
-        found = [log for log in logs if known.pop(log.name, None) != log.stamp or reread]
-        changed += agent.oldest_first(found)
-    ledger.drop_logs(known)
+    known, changed = ledger.log_stamps(), {}
+    for agent in map(clients.load, sorted({agent for agent, _ in named}) or clients.NAMES):
+        own = (agent.log_at(name) for owner, name in named if owner == agent.name)
+        found = filter(None, own) if named else all_logs(config, agent).values()
+        stamps = {log._replace(stamp=log.stamp ^ settings): known.pop(log.name, None) for log in found}
+        for log in agent.oldest_first([log for log, last in stamps.items() if last != log.stamp or reread]):
+            changed[log] = stamps[log] is not None and not reread
+    if not named:
+        ledger.drop_logs(known)
     return changed
-
-
-def _read(config: Config, log: Log) -> list[Session] | JadisError:
-    try:
-        return clients.load(log.agent).read(log, config)
-    except Exception as error:  # no log, whatever is in it, may keep the others from being archived
-        return [] if _is_excluded(config, log) else JadisError(explain(error))
-
-
-def _is_excluded(config: Config, log: Log) -> bool:
-    with suppress(Exception):
-        if config.excluded and (header := clients.load(log.agent).log_header(log)):
-            return config.excludes(config.projects.of(header.cwd).name, header.cwd)
-    return False

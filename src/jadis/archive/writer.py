@@ -8,6 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
+from jadis.archive.abridged import Abridged, abridged
 from jadis.archive.forgetting.forgotten import forgotten_sessions, forgotten_turns, list_as_forgotten
 from jadis.archive.ledger import Ledger, session_name
 from jadis.archive.migration import migrated
@@ -20,10 +21,11 @@ from jadis.journal.note import ActionRecord
 from jadis.notes.obsidian import daily_note_format
 from jadis.notes.properties import set_property
 from jadis.privacy.redact import redact
+from jadis.sessions.builder import NeedsWholeLogError
 from jadis.sessions.model import Entry, Event, Session, Turn, group_turns, opener, short_id
 from jadis.sessions.note import SessionNote, new_note
 from jadis.sessions.titles import UNTITLED, quotes_a_request, request_as_title, title_from
-from jadis.system.files import EditedError, explain, placeholder_of, read_text, write_atomically
+from jadis.system.files import EditedError, as_text, explain, placeholder_of, read_bytes, read_text, write_atomically
 from jadis.system.limits import LARGEST_NOTE
 from jadis.system.projects import Project
 
@@ -43,10 +45,16 @@ class NoteWriter:
         self._forgotten = forgotten_turns(config)
         for session, keys in self._forgotten.items():
             ledger.claim(session, keys)
+        self._abridged: dict[Path, Abridged] = {}
         self.actions: list[ActionRecord] = []
         """The actions of the sessions archived so far, for the journal."""
 
+    def keeps_out(self, session: Session) -> bool:
+        is_excluded = self._config.keeps_out(session.agent, session.id, session.cwd)
+        return is_excluded or session_name(session.agent, session.id) in self._kept_out
+
     def archive(self, session: Session) -> Outcome:
+        """Write what is new. Given only a log's last turns, it may raise `NeedsWholeLogError` instead."""
         name = session_name(session.agent, session.id)
         project = self._config.projects.of(session.cwd)
         if self._config.keeps_out(session.agent, session.id, session.cwd):
@@ -97,11 +105,23 @@ class NoteWriter:
             return "waiting"
         for _ in range(3):
             with suppress(EditedError):  # The user has just saved the note, so start again from what they saved.
-                notes = self._notes_of(name)
+                notes = self._notes_of(name, abridge=session.earlier is not None)
+                if session.earlier is not None and not self._leads_up_to(session, notes):
+                    raise NeedsWholeLogError
                 self._migrate(session, name, notes)
                 restored = name in self._restoring and self._restore_start(session, name, project, notes)
                 return self._add(session, name, project, notes) or restored or None
         return "waiting"
+
+    def _leads_up_to(self, session: Session, notes: dict[Path, SessionNote]) -> bool:
+        """Return whether the notes lack nothing before the last turns of a log, so that those are enough."""
+        if not notes or any(note.is_first_format for note in notes.values()):
+            return False
+        *_, last = notes.values()
+        # A fork of a forgotten session must lose the title that it took from it, which only its first turns show.
+        if last["machine"] != self._machine or (self._forgotten and any(n["forked_from"] for n in notes.values())):
+            return False
+        return any(entry.key == last.last_key for entry in session.entries)
 
     def _must_wait(self, session: Session, name: str) -> bool:
         """Return whether the session's note is damaged or offloaded. Writing a second one would split the session."""
@@ -109,13 +129,17 @@ class NoteWriter:
         is_ours = (read_despite_damage(read_text(path))["machine"] in ("", self._machine) for path in damaged)
         return any(is_ours) or self._ledger.is_offloaded(name)
 
-    def _notes_of(self, name: str) -> dict[Path, SessionNote]:
+    def _notes_of(self, name: str, *, abridge: bool) -> dict[Path, SessionNote]:
         """Read a session's notes, leaving out copies. It has several if it went on elsewhere, or after a deletion."""
         by_start: dict[datetime | None, tuple[Path, SessionNote]] = {}
         ours = self._ledger.notes_of(name, self._machine)
+        self._abridged.clear()
         for path in dict.fromkeys([*ours, *self._ledger.notes_of(name)]):
             try:
-                note = SessionNote(read_text(path, LARGEST_NOTE))
+                data = read_bytes(path, LARGEST_NOTE)
+                if short := abridge and abridged(path, data):
+                    self._abridged[path] = short
+                note = short.note if short else SessionNote(as_text(data, path))
                 by_start.setdefault(note.time("started"), (path, note))
             except OSError as error:
                 if path in ours[:1]:  # Only its own session is held up.
@@ -198,9 +222,15 @@ class NoteWriter:
         # A title that the client once gave stays, and so does the one that a later note took from the first.
         needs_title = not session.title and (note["title"] == title_from(note.spans()) if note else not notes)
         text = self._finished(text, is_mid_turn=session.is_mid_turn, is_new=not note, needs_title=needs_title)
-        write_atomically(path, text, durable=note is not None, based_on=note.text if note else None)
+        self._save(path, text, note)
         self._ledger.record(path, name, self._machine, last_key, (first.key for first, _ in new))
         return "updated" if note else "new"
+
+    def _save(self, path: Path, text: str, old: SessionNote | None) -> None:
+        if old and (short := self._abridged.get(path)):
+            write_atomically(path, short.whole(text), based_on=short.data)
+        else:
+            write_atomically(path, text, durable=old is not None, based_on=old.text if old else None)
 
     def _unarchived(
         self, groups: list[list[Entry]], name: str, held: int, note: SessionNote | None, *, afresh: bool

@@ -18,8 +18,9 @@ from jadis.system.files import stamp_of
 from jadis.system.places import Places
 
 if TYPE_CHECKING:
+    from jadis.sessions.builder import SessionBuilder
     from jadis.sessions.model import Session
-    from jadis.sessions.steps import Steps
+    from jadis.sessions.steps import SessionInfo, Step, Steps
 
 SKILL_COMMANDS = (
     "search vsearch query recall actions get multi-get ls remember status rules todo fixes commands".split()
@@ -57,6 +58,16 @@ def file_log(agent: str, *files: str | Path, seed: int = 0) -> Log:
 class UnknownFormatError(JadisError):
     def __init__(self, message: str = "it has content but no turns, so its format may have changed") -> None:
         super().__init__(message)
+
+
+def sessions_of(
+    agent: str, steps: "Iterable[Step | SessionInfo]", config: Config, builder: "SessionBuilder | None" = None
+) -> "list[Session]":
+    from jadis.sessions.builder import build_sessions
+
+    if (sessions := build_sessions(agent, steps, config, builder)) is None:
+        raise UnknownFormatError
+    return sessions
 
 
 class LogHeader(NamedTuple):
@@ -141,17 +152,13 @@ class Client(ABC):
     def logs_in(self, folder: Path, /) -> Iterable[Log]:
         """List the logs in a folder that is laid out like the client's own, and may not exist."""
 
-    def steps(self, log: Log) -> "Steps":
+    def steps(self, log: Log) -> "Iterable[Step | SessionInfo]":
         """Read the log with `read_log` from the client's `reader.py`, which a hook then need not import."""
         return cast("Steps", import_module(f"{self.__module__}.reader").read_log(log))
 
     def read(self, log: Log, config: Config) -> "list[Session]":
         """Build the log's sessions. Raise `UnknownFormatError` if its content gave no turn."""
-        from jadis.sessions.builder import build_sessions
-
-        if (sessions := build_sessions(self.name, self.steps(log), config)) is None:
-            raise UnknownFormatError
-        return sessions
+        return sessions_of(self.name, self.steps(log), config)
 
     def log_at(self, name: str) -> Log | None:
         """Return the log with this `Log.name`, as a hook or a state file gives it, if it exists."""

@@ -61,7 +61,7 @@ class _Moment(NamedTuple):
 
 def error_facts(note: SessionNote) -> Iterator[Fact]:
     spans = note.spans()
-    has_failures = "failed `" in note.text
+    has_failures = any("failed `" in span.text for span in spans)
     events = ((event, span, at) for span in spans if has_failures for at, event in span.events.items())
     moments = [_Moment(event, span, span.line + at) for event, span, at in events if event.verb != "read"]
     failures: dict[int | None, list[tuple[int, Step, str]]] = {}  # by the run that passed

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import Literal, NamedTuple, TypedDict
 
 from jadis.facts.command_lines import is_check, is_in_project, steps_of
@@ -17,6 +18,7 @@ CutShort = Literal["interrupted", "stopped mid-turn", "unanswered"]
 
 # An agent that commits this many requests after it last touched its to-do list has stopped keeping the list.
 _REQUESTS_TO_FORGET_A_LIST = 5
+REQUESTS_FOR_OPEN_TODOS = 60
 _SWITCH = re.compile(r"git (?:checkout|switch)(?: -q)?(?: -[bBcC] ([\w./+-]+).*| (?![\da-f]{7,}$|HEAD)(\w[\w/+-]*\w))")
 _LEAVES_NOTHING = re.compile(r"git (?:commit|\w+ --(?:continue|abort)|reset --hard|(?:checkout|restore)(?: --)? \.$)")
 _REMOVES = re.compile(r"rm |git (?:rm|restore|checkout (?:\S+ )?--) ")
@@ -61,18 +63,23 @@ class Work(TypedDict):
     """The agent's closing question, which got no answer."""
 
 
-def work_facts(note: SessionNote) -> Iterator[Fact]:
+def work_facts(note: SessionNote, earlier: Work | None = None) -> Iterator[Fact]:
+    """Yield the state of the work. `earlier` is its state before the turns that a view of a note has."""
     if spans := note.spans():
-        work = open_work(note)
+        work = open_work(note, earlier)
         yield Fact(WORK, work["branches"][-1], spans[-1].time.timestamp(), spans[-1].line, work)
 
 
 def open_todos(note: SessionNote) -> list[Said]:
-    return list(_progress_of(note).todos.values()) if has_events(note.text, "to do") else []
+    """Return the open items of the note's latest requests. They are worked out at each update, so not from them all."""
+    spans = note.spans()
+    recent = [span for span in spans if span.exchange > spans[-1].exchange - REQUESTS_FOR_OPEN_TODOS]
+    since_first_item = list(dropwhile(lambda span: not has_events(span.text, "to do"), recent))
+    return list(_progress_of(note.with_only(since_first_item)).todos.values())
 
 
-def _progress_of(note: SessionNote) -> "_Progress":
-    progress, listed_in = _Progress(note), 0
+def _progress_of(note: SessionNote, earlier: Work | None = None) -> "_Progress":
+    progress, listed_in = _Progress(note, earlier), next((span.exchange for span in note.spans()), 0)
     for span in note.spans():
         time = span.time.timestamp()
         for at, event in span.events.items():
@@ -85,8 +92,8 @@ def _progress_of(note: SessionNote) -> "_Progress":
     return progress
 
 
-def open_work(note: SessionNote) -> Work:
-    progress, spans, cut_short = _progress_of(note), note.spans(), how_cut_short(note)
+def open_work(note: SessionNote, earlier: Work | None = None) -> Work:
+    progress, spans, cut_short = _progress_of(note, earlier), note.spans(), how_cut_short(note)
     requests = (span for span in reversed(spans) if span.role == "person" and not is_slash_command(span.opening(80)))
     request = next((_said(span, text) for span in requests if (text := span.opening(160))), None) if cut_short else None
     is_in_git = note["branch"] or note["repository"] or progress.commit
@@ -108,7 +115,7 @@ def open_work(note: SessionNote) -> Work:
 class _Progress:
     """The state of the work, as a session's events go by."""
 
-    def __init__(self, note: SessionNote) -> None:
+    def __init__(self, note: SessionNote, earlier: Work | None) -> None:
         self._cwd, self.branches = note["cwd"], [note["branch"]]
         self.todos: dict[str, Said] = {}
         self.finished: list[str] = []
@@ -116,6 +123,12 @@ class _Progress:
         self.commit: Said | None = None
         self.check: Said | None = None
         self.check_failed = self.edited_since_check = self._follows_check = False
+        if earlier:
+            self.branches, self.finished = list(earlier["branches"]), list(earlier["finished"])
+            self.todos = {said[0]: Said(*said) for said in earlier["todos"]}
+            self.changed = {said[0]: Said(*said) for said in earlier["changed"]}
+            self.commit, self.check = (said and Said(*said) for said in (earlier["commit"], earlier["check"]))
+            self.check_failed, self.edited_since_check = earlier["check_failed"], earlier["edited_since_check"]
 
     def follow(self, event: Event, said: Said) -> None:
         verb, subject, _ = event

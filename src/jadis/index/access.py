@@ -25,7 +25,7 @@ _ATTEMPTS = 8
 class Indexer:
     def __init__(self, config: Config, reporter: Reporter, home: Path | None = None) -> None:
         self._config, self._reporter = config, reporter
-        self.home = home or config.places.cache / "index"
+        self.home = home or store.home_of(config.places)
         self._lock = (home or config.places.state) / "index.lock"
 
     def is_writable(self) -> bool:

@@ -10,7 +10,7 @@ import orjson
 
 from jadis.facts.fact import Fact
 from jadis.index.queries import DECISION, LOOKUP, facet
-from jadis.index.rows import ActionRow, Document, File, Passage, SessionRow
+from jadis.index.rows import ActionRow, Document, File, Passage, SessionRow, Settled
 from jadis.index.terms import analyse
 from jadis.notes.passages import Line
 from jadis.sessions.spans import TurnSpan
@@ -49,6 +49,11 @@ class Extract(NamedTuple):
     touches: Sequence[Touch] = ()
     facts: Sequence[tuple[int, Fact]] = ()
     """Each comes with the id of its document."""
+    settled: Settled | None = None
+    """Given this, the other fields hold only the last part of a long session."""
+    newly_settled: "Sequence[Extract]" = ()
+    keeps_settled: bool = False
+    """Whether the parts that the index has settled still stand, and come before `newly_settled`."""
 
 
 def analysed(
@@ -58,10 +63,11 @@ def analysed(
     tags: list[str],
     chunks: list[Chunk],
     own_terms: Sequence[str] = (),
+    part: int = 0,
 ) -> Extract:
-    """`own_terms` are facets of the document that its passages do not carry."""
+    """`own_terms` are facets of the document that its passages do not carry. A long session has several parts."""
     facets = _facets(file, document, tags)
-    identity = make_id(document.id, facets)
+    identity = make_id(document.id, facets) + part
     passages = []
     prose_stems, code_stems, persons_stems = [], [], []
     heading_stems: dict[str, None] = {}
@@ -121,6 +127,8 @@ def analysed(
     fields |= {"stems": " ".join([*prose_stems, *heading_stems]), "code_stems": " ".join(code_stems)}
     fields |= {"persons_stems": " ".join(persons_stems), "name_words": _SEPARATOR.join(name_words)}
     fields["name_stems"] = " ".join(dict.fromkeys(name_stems))
+    if part:
+        fields["id"] = make_id(document.id, part)
     if not document.is_session and document.kind != "action":
         fields["names"] = [" ".join(words.split()) for words in name_words[: len(names)]]
     return Extract([(document, to_json(fields))], passages, [])

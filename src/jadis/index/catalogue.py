@@ -17,6 +17,7 @@ from jadis.index.rows import (
     Passage,
     PassageSize,
     SessionRow,
+    Settled,
     TaskRow,
     with_replacements,
 )
@@ -141,6 +142,11 @@ class Catalogue:
         short = "id IN (SELECT document FROM sessions WHERE instr(short_id, ?1) = 1)"
         found = self._documents(f"instr(session_id, ?1) = 1 OR {short} ORDER BY is_session", start)
         return {str(document.session_id): document.title for document in found}
+
+    def settled(self, files: Iterable[int]) -> dict[int, Settled]:
+        """Return what is settled of the long sessions among these files."""
+        rows = self._db.execute(f"SELECT file, settled FROM settled WHERE file {_AMONG}", (json.dumps(list(files)),))
+        return {file: Settled(*json.loads(settled)) for file, settled in rows}
 
     def count_sessions(self) -> dict[str, int]:
         """Count the sessions of each agent."""

@@ -17,10 +17,13 @@ def update_or_purge(config: Config, reporter: Reporter, *, rebuild: bool) -> Ind
     indexer, request = Indexer(config, reporter), purge_request(config.places)
     if not request.exists():
         return indexer.update(rebuild=rebuild)
+    from jadis.archive import bookmarks
+
     with locked(config.places.state / "archive.lock"):  # so that nothing more is removed meanwhile
         indexed = indexer.update(rebuild=rebuild or request.exists())
         for page in config.places.cache.glob("*graph.html*"):  # a killed write's draft too
             page.unlink(missing_ok=True)
+        bookmarks.discard_all(config.places)
         Embedder(config, reporter).purge()
         request.unlink(missing_ok=True)
     return indexed

@@ -8,6 +8,7 @@ from jadis.journal.remembered import REMEMBERED, REPLACES, id_in
 from jadis.system.files import joined
 
 if TYPE_CHECKING:
+    from jadis.facts.open_work import Work
     from jadis.sessions.digest import Digest
     from jadis.sessions.model import Role, Verb
 
@@ -59,6 +60,23 @@ class SessionRow(NamedTuple):
     last_turn: float | None
     """Both are timestamps, and None for a note with no turn."""
     digest: "Digest"
+
+
+class Settled(NamedTuple):
+    """The first parts of a long session, and what they hand on to the next."""
+
+    parts: int
+    size: int
+    lines: int
+    checksum: int
+    """The last three are those of the parts' bytes in the note."""
+    setting: int
+    """A checksum of what else they were made from, such as the note's tags."""
+    first_turn: float
+    last_turn: float
+    opens_with_lookup: bool
+    digest: "Digest"
+    work: "Work"
 
 
 class Passage(NamedTuple):

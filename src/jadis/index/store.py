@@ -25,7 +25,7 @@ from jadis.system.places import Places
 if TYPE_CHECKING:
     from jadis.index.fulltext import TextIndex
 
-VERSION = 10
+VERSION = 11
 CATALOGUE, POINTER = "catalogue.sqlite", "current"
 UNSETTLED = "unsettled"
 """The name of a file that exists only between the first and the last of an update's three commits."""
@@ -74,6 +74,10 @@ class Index:
 
     def matches(self, listings: list[Listing]) -> bool:
         return self.catalogue.state("notes") == fingerprint(listings) and not (self.folder / UNSETTLED).exists()
+
+
+def home_of(places: Places) -> Path:
+    return places.cache / "index"
 
 
 def current_folder(home: Path) -> Path:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from jadis.index import store
 from jadis.index.analysis import Extract
-from jadis.index.rows import File
+from jadis.index.rows import File, Settled
 from jadis.index.store import Index, Listing
 from jadis.index.writer import IndexWriter
 from jadis.notes.attachments import is_pdf
@@ -21,12 +21,15 @@ from jadis.notes.note import Hints, kinds_in_names
 from jadis.notes.obsidian import daily_note_format
 from jadis.system.drives import naming_a_full_disk
 from jadis.system.files import explain, make_private_folder, write_atomically
-from jadis.system.jobs import Reporter, in_parallel
+from jadis.system.jobs import Reporter
+from jadis.system.workers import in_parallel
 
 # What can be indexed in about a second.
 _QUICK_FILES, _QUICK_BYTES, _QUICK_PDFS = 300, 2_000_000, 4
 # Tantivy's scores go on counting deleted entries, and no merge can be forced. Past this share we build afresh.
 _MOST_DEAD = 0.25
+# A rebuild takes as long as the passages are many, so a few long sessions count as more documents than they are.
+_PASSAGES_IN_A_DOCUMENT = 25
 
 
 class Indexed(NamedTuple):
@@ -61,7 +64,7 @@ class Plan:
 
     def _compare_with(self, index: Index) -> None:
         self._known = {file.id: file for file in index.catalogue.files()}
-        self._size = index.documents.size
+        self._size = max(index.documents.size, index.passages.size // _PASSAGES_IN_A_DOCUMENT)
         self._dead = _count_dead(index.folder / "documents")
         if index.passages.size == index.catalogue.state("passages"):
             self.folder = None if (index.folder / store.UNSETTLED).exists() else index.folder
@@ -113,7 +116,8 @@ class Plan:
         with closing(IndexWriter(folder, is_new=not self.folder)) as writer:
             if self.stale or self.removed:
                 import_module("jadis.index.documents")  # once, before the workers are forked
-                with in_parallel(_extract, self.stale) as extracts:
+                settled = writer.settled(file.id for file in self.stale)
+                with in_parallel(_extract, [(file, settled.get(file.id)) for file in self.stale]) as extracts:
                     writer.replace(self._changes(extracts, reporter))
             writer.commit(recipe=store.recipe(), notes=store.fingerprint(self.listings), updated=time.time())
 
@@ -135,11 +139,12 @@ class Plan:
             temporary.unlink(missing_ok=True)
 
 
-def _extract(file: File) -> Extract:
+def _extract(job: tuple[File, Settled | None]) -> Extract:
     from jadis.index.documents import extract
 
+    file, settled = job
     try:
-        return extract(file, Hints(*json.loads(file.hints)))
+        return extract(file, Hints(*json.loads(file.hints)), settled)
     except Exception as error:  # no file, whatever is in it, may keep the others from being indexed
         return Extract([], [], [], f"Skipped {file.path}: {explain(error)}.")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from jadis.index import fulltext
-from jadis.index.analysis import Extract, to_json
+from jadis.index.analysis import Extract, make_id, to_json
 from jadis.index.catalogue import Catalogue
 from jadis.index.rows import File
 from jadis.index.store import CATALOGUE, UNSETTLED
@@ -25,6 +25,7 @@ CREATE TABLE sessions (
     document INTEGER PRIMARY KEY, short_id TEXT, first_turn REAL, last_turn REAL,
     is_empty INTEGER, is_routine INTEGER, is_scripted INTEGER, cwd TEXT, repository TEXT, first_commit TEXT, digest TEXT
 );
+CREATE TABLE settled (file INTEGER PRIMARY KEY, parts INTEGER, last_rows TEXT, settled TEXT);
 CREATE TABLE facts (document INTEGER, kind TEXT, key TEXT, time REAL, line INTEGER, details TEXT);
 CREATE TABLE touches (document INTEGER, name TEXT, touch TEXT);
 CREATE TABLE passages (
@@ -49,6 +50,7 @@ CREATE INDEX sessions_by_short_id ON sessions (short_id);
 CREATE INDEX touches_by_document ON touches (document, name);
 CREATE INDEX passages_by_document ON passages (document, id);
 """
+_TABLES_OF_PARTS = ("passages", "actions", "touches", "facts")
 _IN_FILE = "document IN (SELECT id FROM documents WHERE file = ?)"
 
 
@@ -69,18 +71,22 @@ class IndexWriter(Catalogue):
         """Put each extract in the place of what the index holds of its file. None removes the file."""
         passages, documents = (fulltext.open_writer(self._folder / name) for name in ("passages", "documents"))
         for file, found in changes:
-            old = {key for (key,) in self._db.execute(f"SELECT id FROM passages WHERE {_IN_FILE}", (file.id,))}
-            new = {passage.id: fields for passage, fields in found.passages} if found else {}
+            kept_parts, last_rows = self._settled_rows(file.id) if found and found.keeps_settled else (0, {})
+            parts = [*found.newly_settled, found] if found else []
+            query = f"SELECT id FROM passages WHERE {_IN_FILE} AND rowid > ?"
+            old = {key for (key,) in self._db.execute(query, (file.id, last_rows.get("passages", 0)))}
+            new = {passage.id: fields for part in parts for passage, fields in part.passages}
             for gone in old - new.keys():
                 passages.delete_documents_by_term("id", gone)
             for fields in (fields for key, fields in new.items() if key not in old):
                 passages.add_json(fields)
             for document in self.documents_in(file.id):
-                documents.delete_documents_by_term("document", document.id)
-            self._remove(file.id)
+                term = ("id", make_id(document.id, kept_parts)) if kept_parts else ("document", document.id)
+                documents.delete_documents_by_term(*term)
+            for _, fields in (document for part in parts for document in part.documents):
+                documents.add_json(fields)
+            self._remove(file.id, last_rows)
             if found:
-                for _, fields in found.documents:
-                    documents.add_json(fields)
                 self._add(file, found)
             self._passage_count += len(new) - len(old)
         (self._folder / UNSETTLED).touch()
@@ -94,25 +100,43 @@ class IndexWriter(Catalogue):
         self._db.commit()
         (self._folder / UNSETTLED).unlink(missing_ok=True)
 
-    def _remove(self, file: int) -> None:
+    def _settled_rows(self, file: int) -> tuple[int, dict[str, int]]:
+        """Return how many parts of a session are settled, and the row of each table up to which they go."""
+        parts, rows = self._db.execute("SELECT parts, last_rows FROM settled WHERE file = ?", (file,)).fetchone()
+        return parts, json.loads(rows)
+
+    def _remove(self, file: int, last_rows: dict[str, int]) -> None:
         if self._db.execute("DELETE FROM files WHERE id = ?", (file,)).rowcount:
-            for table in ("passages", "actions", "sessions", "touches", "facts"):
-                self._db.execute(f"DELETE FROM {table} WHERE {_IN_FILE}", (file,))
-            self._db.execute("DELETE FROM documents WHERE file = ?", (file,))
+            for table in (*_TABLES_OF_PARTS, "sessions"):
+                self._db.execute(f"DELETE FROM {table} WHERE {_IN_FILE} AND rowid > ?", (file, last_rows.get(table, 0)))
+            for table in ("documents", "settled"):
+                self._db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
 
     def _add(self, file: File, found: Extract) -> None:
         self._insert("files", [(*file[:2], os.fsencode(file.root), os.fsencode(file.relative), *file[4:])])
         self._insert("documents", [document for document, _ in found.documents])
-        self._insert("actions", [row[:-1] for row in found.actions])
-        self._insert("facts", [(document, *fact[:-1], to_json(fact.details)) for document, fact in found.facts])
-        passages = [(*row[:-1], to_json([*row.events.items()]) if row.events else None) for row, _ in found.passages]
-        self._insert("passages", passages)
+        for part in found.newly_settled:
+            self._add_part(part)
+        if found.settled:  # A new row comes after all others, so those of the last part can be told by their place.
+            last = {table: self._last_row(table) for table in _TABLES_OF_PARTS}
+            self._insert("settled", [(file.id, found.settled.parts, to_json(last), to_json(found.settled))])
+        self._add_part(found)
         if session := found.session:
             own, digest = session.document.id, session.digest
             is_routine = digest["scripted"] and not digest["acted"]
             origin = digest["scripted"], digest["cwd"], digest["repository"], digest["first_commit"]
             self._insert("sessions", [(own, *session[1:4], digest["empty"], is_routine, *origin, to_json(digest))])
-            self._insert("touches", [(own, _name(touch.file), to_json(touch)) for touch in found.touches])
+
+    def _add_part(self, found: Extract) -> None:
+        self._insert("actions", [row[:-1] for row in found.actions])
+        self._insert("facts", [(document, *fact[:-1], to_json(fact.details)) for document, fact in found.facts])
+        passages = [(*row[:-1], to_json([*row.events.items()]) if row.events else None) for row, _ in found.passages]
+        self._insert("passages", passages)
+        for document, _ in found.documents[:1]:
+            self._insert("touches", [(document.id, _name(touch.file), to_json(touch)) for touch in found.touches])
+
+    def _last_row(self, table: str) -> int:
+        return self._db.execute(f"SELECT max(rowid) FROM {table}").fetchone()[0] or 0
 
     def _insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
         if rows:

@@ -63,7 +63,9 @@ class LiveSession:
                 return self.brief(scripted=event.scripted, after_clear=event.moment == "cleared")
             return self.restore() if event.moment == "compacted" else ""
         finally:
-            start_update(self._places)
+            # The end of a turn adds to one log. The start of a session is the time to look at all.
+            named = self._found_log.name if self._found_log and event.moment == "pause" else ""
+            start_update(self._places, self._caller.agent, named)
 
     def brief(self, *, scripted: bool = False, after_clear: bool = False) -> str:
         wanted = self._config.brief
@@ -127,19 +129,18 @@ class LiveSession:
         from jadis.archive import journal
         from jadis.periods import now
         from jadis.sessions.builder import SessionBuilder
-        from jadis.sessions.steps import Message, ToolOutput
+        from jadis.sessions.steps import ToolOutput
 
         # An action with no title takes it from the person's request, or from an earlier action of the session.
         builder = SessionBuilder(self._config)
-        session = self._read(self._log) if not all(each.title for each in found) else None
-        for entry in session.entries if session else ():
-            if entry.role == "person" and isinstance(entry.content, str):
-                builder.add(Message(entry.key, entry.time, "person", entry.content))
-        builder.actions += (earlier := session.actions if session else [])
-        builder.pr_titles |= session.pr_titles if session else {}
+        if not all(each.title for each in found) and (session := self._read(self._log, whole=False)):
+            builder.last_request = session.last_request
+            builder.actions += [*(session.earlier or ()), *session.actions]
+            builder.pr_titles |= session.pr_titles
+        earlier = len(builder.actions)
         builder.add(ToolOutput(call_id, now(), call))
         origin = self._caller.agent, self._caller.session_id, self._project.name
-        records = (record.done_in(*origin) for record in builder.actions[len(earlier) :])
+        records = (record.done_in(*origin) for record in builder.actions[earlier:])
         with suppress(BusyError):  # the next update finds them in the log
             return [record.action for record in journal.record(self._config, records, wait=1)]
         return []
@@ -193,10 +194,14 @@ class LiveSession:
 
         return f"{self._caller.agent}/{session_id}" in forgotten_sessions(self._config)
 
-    def _read(self, log: str) -> "Session | None":
+    def _read(self, log: str, *, whole: bool = True) -> "Session | None":
         with suppress(UnknownFormatError):  # `status` reports it after the update
             if self._client and (found := self._client.log_at(log)):
-                return next(reversed(self._client.read(found, self._config)), None)
+                if whole:
+                    return next(reversed(self._client.read(found, self._config)), None)
+                from jadis.archive.bookmarks import read_from_bookmark
+
+                return next(reversed(read_from_bookmark(self._config, found).sessions), None)
         return None
 
 

@@ -17,11 +17,13 @@ from jadis.memory.collections import CollectionMethods
 from jadis.memory.facts import FactMethods
 from jadis.memory.installing import InstallingMethods
 from jadis.memory.session import SessionMethods
+from jadis.system.jobs import Reporter, WarningKeeper
 
 if TYPE_CHECKING:
     from jadis.archive.forgetting.forget import Forgetting
     from jadis.archive.importing import Imported
     from jadis.archive.recovery.recover import MissingNote
+    from jadis.archive.update import NamedLog
     from jadis.index.backlog import Embedded
     from jadis.index.store import Index
     from jadis.recall.actions import ActionInfo
@@ -62,18 +64,34 @@ class Memory(InstallingMethods, SessionMethods, CollectionMethods, FactMethods):
 
     def update(self, *, rebuild: bool = False) -> Update:
         """Archive what the agents' logs hold that is new, then index what changed."""
+        from jadis.index.receipt import Receipt
+        from jadis.setup.health import clear_failure
+
+        receipt = Receipt(self._config())
+        if not rebuild and (total := receipt.notes_if_it_holds(self._reporter)) is not None:
+            clear_failure(self._places, "update")
+            return Update(0, 0, 0, 0, 0, 0, total)
+        done, is_complete = self._update(reporter := WarningKeeper(self._reporter), rebuild=rebuild)
+        if is_complete:
+            receipt.save(done.notes, reporter.warnings)
+        return done
+
+    def _update(
+        self, reporter: Reporter, *, rebuild: bool = False, named: Sequence[NamedLog] = ()
+    ) -> tuple[Update, bool]:
+        """Return what an update did, and whether it left no session waiting."""
         from jadis.archive.update import update_archive
         from jadis.index.purge import update_or_purge
         from jadis.setup.health import clear_failure
 
         try:
-            archived = update_archive(self._config(), self._reporter, reread=rebuild)
+            new, updated, actions, waiting = update_archive(Config(self._places), reporter, reread=rebuild, named=named)
         except JadisError:  # what stops the archive must not stop the index too
-            update_or_purge(self._config(), self._reporter, rebuild=False)
+            update_or_purge(Config(self._places), reporter, rebuild=False)
             raise
-        indexed = update_or_purge(self._config(), self._reporter, rebuild=rebuild)
+        indexed = update_or_purge(Config(self._places), reporter, rebuild=rebuild)
         clear_failure(self._places, "update")
-        return Update(*archived, *indexed)
+        return Update(new, updated, actions, *indexed), not waiting
 
     def import_export(self, path: str | Path, *more: str | Path) -> Imported:
         """Archive and index what is new in ChatGPT or Claude.ai data exports: each a ZIP, its folder or its JSON."""
@@ -88,7 +106,7 @@ class Memory(InstallingMethods, SessionMethods, CollectionMethods, FactMethods):
         """Be the process that hooks start: lower this process's priority for good, update, then embed."""
         from jadis.live.background import run_update
 
-        run_update(self._places, self.update)
+        run_update(self._places, lambda named: self._update(self._reporter, named=named) if named else self.update())
 
     def forget(self, session_id: str, *, dry_run: bool = False) -> Forgetting:
         """Remove a session from the archive, the journal and the index, for good. `dry_run` only says what would go."""

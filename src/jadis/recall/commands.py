@@ -60,14 +60,24 @@ def working_commands(catalogue: Catalogue, history: ProjectHistory, text: str) -
     ]
 
 
+def _together(rows: list[FactRow]) -> "tuple[FactRow, Uses]":
+    """Add up a session's uses of a command, under the row of the last that passed."""
+    uses: list[Uses] = [row.details for row in rows]
+    latest = next((row for row, own in zip(rows, uses, strict=True) if own["passed"]), rows[0])
+    passed, failed = sum(own["passed"] for own in uses), sum(own["failed"] for own in uses)
+    return latest, {"passed": passed, "failed": failed, "before_commit": any(own["before_commit"] for own in uses)}
+
+
 def usages(rows: Iterable[FactRow]) -> list[Usage]:
     """Return the commands that work, the most used first. The rows must come newest first."""
-    by_command: dict[str, dict[str, FactRow]] = {}
+    by_command: dict[str, dict[str, list[FactRow]]] = {}
     for row in rows:
-        by_command.setdefault(row.key, {}).setdefault(row.short_id, row)  # a note may have copies
+        # A long session has a row for each of its parts. A copy of its note has the same rows again.
+        parts = by_command.setdefault(row.key, {}).setdefault(row.short_id, [])
+        parts += [row] * (not parts or parts[0].document == row.document)
     found = []
     for command, by_session in by_command.items():
-        uses: list[tuple[FactRow, Uses]] = [(row, row.details) for row in by_session.values()]
+        uses: list[tuple[FactRow, Uses]] = list(map(_together, by_session.values()))
         if any(own["passed"] for _, own in uses[:_FAILING_SESSIONS]):
             passing = [row for row, own in uses if own["passed"]]
             passed, failed = sum(own["passed"] for _, own in uses), sum(own["failed"] for _, own in uses)

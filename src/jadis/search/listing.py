@@ -18,7 +18,8 @@ _LINE_START, _FEWEST, _MOST = 60, 100, 400  # characters: of a note's date and a
 
 def everything_in(index: Index, scope: Scope) -> list[Hit]:
     if not scope.roles:
-        return [Hit(match.document, None, {}) for match in index.documents.best(Everything(), scope)]
+        found = dict.fromkeys(match.document for match in index.documents.best(Everything(), scope))
+        return [Hit(document, None, {}) for document in found]
     said = {match.document: match.passage for match in reversed(index.passages.best(Everything(), scope))}
     return [Hit(document, passage, {}) for document, passage in said.items()]
 

@@ -3,7 +3,9 @@
 import os
 import re
 from collections.abc import Iterable
+from copy import copy
 from functools import lru_cache
+from itertools import islice
 
 from jadis.config import Config
 from jadis.errors import JadisError
@@ -58,10 +60,19 @@ _DONE_ONCE = frozenset(
 ) | {"pr.merged"}
 
 
-def build_sessions(agent: str, steps: Steps, config: Config) -> list[Session] | None:
-    """Make a session of the steps before each `SessionInfo`. Return None if one lacks what its log should give."""
-    sessions, builder = [], SessionBuilder(config)
-    for step in _pair_results(steps):
+class NeedsWholeLogError(Exception):
+    """The end of a log was read, and what it holds cannot be archived without the rest."""
+
+
+def build_sessions(
+    agent: str, steps: Iterable[Step | SessionInfo], config: Config, builder: "SessionBuilder | None" = None
+) -> list[Session] | None:
+    """Make a session of the steps before each `SessionInfo`. Return None if one lacks what its log should give.
+
+    A `builder` that has taken the log's earlier steps carries on with these.
+    """
+    sessions, builder = [], builder or SessionBuilder(config)
+    for step in _pair_results(steps, builder.open_calls):
         if not isinstance(step, SessionInfo):
             builder.add(step)
             continue
@@ -73,9 +84,8 @@ def build_sessions(agent: str, steps: Steps, config: Config) -> list[Session] | 
     return sessions
 
 
-def _pair_results(steps: Iterable[Step | SessionInfo]) -> Steps:
-    """Replace each `ToolResult` by the steps that it stands for."""
-    calls: dict[str, ToolCall] = {}
+def _pair_results(steps: Iterable[Step | SessionInfo], calls: dict[str, ToolCall]) -> Steps:
+    """Replace each `ToolResult` by the steps that it stands for. `calls` holds those that await theirs."""
     for step in steps:
         if isinstance(step, ToolCall):
             calls[step.id] = step
@@ -93,9 +103,11 @@ class SessionBuilder:
     def __init__(self, config: Config) -> None:
         self.actions: list[ActionRecord] = []
         self.pr_titles: dict[str, str] = {}
+        self.open_calls: dict[str, ToolCall] = {}
+        self.last_request = ""
         self._entries: list[Entry] = []
         self._secret_patterns, self._rules = tuple(config.secret_patterns), config.rules
-        self._last_request = self._last_typed_key = ""
+        self._last_typed_key = ""
         self._is_scripted = False
         self._size = 0
         self._keys: set[str] = set()
@@ -106,6 +118,9 @@ class SessionBuilder:
         """The id of each command's latest call, since some clients give its output another."""
         self._todos: dict[str, Verb] = {}
         self._last_reply = ""
+        self._dropped_keys = b""
+        """The keys of the entries that `abridged` left out. One run of bytes is far quicker to store than a set."""
+        self._earlier_actions = 0
 
     def add(self, step: Step) -> None:
         match step:
@@ -136,7 +151,7 @@ class SessionBuilder:
             agent=info.agent or agent,
             id=self._line(info.id) if info.redacts_id else info.id,
             entries=self._entries,
-            actions=self.actions,
+            actions=self.actions[self._earlier_actions :],
             cwd=self._line(info.cwd, 1000),
             branch=self._line(info.branch),
             title=self._line(info.title, 120),
@@ -145,7 +160,28 @@ class SessionBuilder:
             forked_from=self._line(info.forked_from),
             is_mid_turn=info.is_mid_turn,
             pr_titles=self.pr_titles,
+            last_request=self.last_request,
+            earlier=self.actions[: self._earlier_actions] if self._dropped_keys else None,
         )
+
+    def abridged(self) -> "SessionBuilder | None":
+        """Return a copy that would carry on as this one, but holds only the last two requests and what followed."""
+        requests = (at for at in range(len(self._entries) - 1, 0, -1) if _is_request(self._entries[at]))
+        if not (start := next(islice(requests, 1, None), 0)) and not self._dropped_keys:
+            return None
+        short = copy(self)
+        short._entries = self._entries[start:]
+        short._keys = {entry.key for entry in short._entries}
+        short._dropped_keys += "".join([f"{entry.key} " for entry in self._entries[:start]]).encode()
+        short._command_positions = {call: at - start for call, at in self._command_positions.items() if at >= start}
+        made = [each for each in self.actions if each.action.action.endswith(".created")]
+        commits = [each for each in made if each.action.action == "commit.created"]
+        short.actions = [each for each in made if each.action.action != "commit.created" or each is commits[-1]]
+        short._earlier_actions = len(short.actions)
+        return short
+
+    def finds_a_secret(self, text: str) -> bool:
+        return self.redacted(text) != clean(text)
 
     def redacted(self, text: str) -> str:
         return _redacted(text, self._secret_patterns)
@@ -168,8 +204,8 @@ class SessionBuilder:
         entry = entry if keyed_by == text else entry._replace(former=keyed_by)
         if self._append(entry, is_relayed=message.is_relayed) and content:
             self._files_since_message.clear()
-            if message.role == "person" and (text.count(" ") > 2 or not self._last_request):  # "yes" asks for nothing
-                self._last_request = content
+            if message.role == "person" and (text.count(" ") > 2 or not self.last_request):  # "yes" asks for nothing
+                self.last_request = content
             elif message.role == "assistant":
                 self._last_reply = content
             if plan:
@@ -224,6 +260,8 @@ class SessionBuilder:
     def _withdraw_command(self, call_id: str) -> Entry | None:
         """Take back a command's `ran` line, and return it."""
         if (at := self._command_positions.pop(call_id, None)) is None:
+            if self._was_dropped(make_key(call_id)):  # It ran in the background, many requests ago.
+                raise NeedsWholeLogError
             return None
         entry = self._entries[at]
         self._entries[at] = entry._replace(content=None, former=entry.content)
@@ -243,7 +281,7 @@ class SessionBuilder:
     def _add_subagent(self, subagent: Subagent) -> None:
         """Add its answer and then its work. The work waits in memory, so only outputs that hold an action are kept."""
         last_reply, work = "", list[Step]()
-        for step in _pair_results(subagent.steps):
+        for step in _pair_results(subagent.steps, {}):
             if isinstance(step, Message) and step.role == "assistant":
                 last_reply = step.text
             elif (isinstance(step, FileUse) and step.verb == "changed") or (
@@ -275,7 +313,7 @@ class SessionBuilder:
     def _title_for(self, action: Action) -> str | None:
         """Return a title for an action that has none. One request may merge many, so a merge never takes its words."""
         if action.action != "pr.merged":
-            if says_enough(request := request_as_title(self._last_request)):
+            if says_enough(request := request_as_title(self.last_request)):
                 return request
             made = (
                 each for _, _, each, *_ in reversed(self.actions) if each.action in ("commit.created", "pr.created")
@@ -302,7 +340,7 @@ class SessionBuilder:
         return own._replace(action=action.action, title=action.title or own.title)
 
     def _append(self, entry: Entry, *, is_relayed: bool = False) -> bool:
-        if is_new := entry.key not in self._keys:
+        if is_new := entry.key not in self._keys and not self._was_dropped(entry.key):
             text = " ".join(entry.content) if isinstance(entry.content, Event) else entry.content or ""
             self._size += _ENTRY_SIZE + self._require_room(text)
             self._keys.add(entry.key)
@@ -310,6 +348,9 @@ class SessionBuilder:
             if entry.role == "person" and not is_relayed and not entry.is_addition:
                 self._last_typed_key = entry.key
         return is_new
+
+    def _was_dropped(self, key: str) -> bool:
+        return bool(self._dropped_keys) and key.encode() in self._dropped_keys
 
     def _require_room(self, text: str) -> int:
         """Return the text's size, or raise if it would not fit. This bounds the memory that one log can take."""
@@ -320,6 +361,11 @@ class SessionBuilder:
                 "Go on in a new session: what was archived stays"
             )
         return size
+
+
+def _is_request(entry: Entry) -> bool:
+    """Return whether the entry is a message of the person's, which always opens a turn."""
+    return entry.role == "person" and isinstance(entry.content, str)
 
 
 def _redacted(text: str, patterns: tuple[re.Pattern[str], ...]) -> str:

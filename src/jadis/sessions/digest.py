@@ -4,7 +4,6 @@ from typing import TypedDict
 
 from jadis.journal.note import from_description
 from jadis.sessions.note import SessionNote
-from jadis.sessions.spans import TurnSpan
 from jadis.text import is_slash_command, shorten
 
 _OUTCOME_SIZE = 240
@@ -41,36 +40,42 @@ class Digest(TypedDict):
     empty: bool
 
 
-def digest(note: SessionNote, spans: list[TurnSpan]) -> Digest:
+def digest(note: SessionNote, earlier: Digest | None = None, *, is_last: bool = True) -> Digest:
+    """Summarise a note's turns. Of a view of a long note, `earlier` is the summary of the turns before it."""
+    spans = note.spans()
     events = [event for span in spans for event in span.events.values()]
-    changed = dict.fromkeys(event.subject for event in events if event.verb == "changed")
+    changed = dict.fromkeys(earlier["changed"] if earlier else ())
+    changed |= dict.fromkeys(path for verb, path, _ in events if verb == "changed")
+    read = [*(earlier["read"] if earlier else ()), *(path for verb, path, _ in events if verb == "read")]
     messages = [span for span in spans if span.role in ("person", "assistant")]
-    days: dict[str, Day] = {}
+    days = {name: day.copy() for name, day in earlier["days"].items()} if earlier else {}
     for span in spans:
         day = _extend_day(days, span.local_time.isoformat())
         day["messages"] += span.role in ("person", "assistant")
         if span.role == "person" and not day["request"]:
             day["request"] = span.opening(160)
-    if spans and (ended := note.time("ended")) and ended > spans[-1].time:  # the last turn may run past midnight
+    # The last turn may run past midnight.
+    if is_last and spans and (ended := note.time("ended")) and ended > spans[-1].time:
         _extend_day(days, ended.astimezone().isoformat())
-    outcome = outcome_of(note)
+    outcome = outcome_of(note) or (earlier["outcome"] if earlier else "")
     unanswered = messages[-1].opening(200) if messages and messages[-1].role == "person" else ""
     return Digest(
         started=note["started"],
         ended=note["ended"],
-        messages=len(messages),
+        messages=len(messages) + (earlier["messages"] if earlier else 0),
         days=days,
         outcome=outcome,
         stopped=f"unanswered: {unanswered}" if unanswered and not is_slash_command(unanswered) else outcome,
-        acted=any(event.verb == "action" for event in events),
+        acted=any(event.verb == "action" for event in events) or bool(earlier and earlier["acted"]),
         changed=list(changed),
-        read=list(dict.fromkeys(path for verb, path, _ in events if verb == "read" and path not in changed)),
+        read=list(dict.fromkeys(path for path in read if path not in changed)),
         cwd=note["cwd"],
         repository=note["repository"],
         first_commit=note["first_commit"],
-        commands=sum(event.verb in ("ran", "failed") for event in events),
+        commands=sum(event.verb in ("ran", "failed") for event in events) + (earlier["commands"] if earlier else 0),
         scripted=note["scripted"] == "true",
-        empty=not any(span.role == "assistant" for span in spans)
+        empty=not earlier
+        and not any(span.role == "assistant" for span in spans)
         and sum(len(d["request"]) for d in days.values()) < 20,
     )
 

@@ -51,6 +51,12 @@ def changed_files(transcript: str) -> set[str]:
     return {path for _, path in re.findall(r"\n[-*+] +changed\s+(`+)(.+?)\1(?!`)", transcript)}
 
 
+def lasting_events(note: bytes, start: int, end: int) -> list[bytes]:
+    """Find the lines of changes, commits, pull requests and plans. Each comes once, with the break before it."""
+    kinds = r"\n[-*+] +(?:changed `|action · (?:pr|commit)\.created|accepted · ).*"
+    return list(dict.fromkeys(re.compile(kinds.encode()).findall(note, start, end)))
+
+
 def event_lists(events: list[Event], *, folds: bool) -> str:
     """Write a run of events. With `folds`, each long run of routine ones is a callout that Obsidian shows closed."""
     blocks = [""]

@@ -93,7 +93,7 @@ class Turn(NamedTuple):
 
 
 class Session(NamedTuple):
-    """A whole log of one session, cleaned and redacted."""
+    """The log of one session, cleaned and redacted."""
 
     agent: str
     id: str
@@ -111,6 +111,10 @@ class Session(NamedTuple):
     """Whether the log ends while the assistant is at work."""
     pr_titles: Mapping[str, str] = {}
     """The titles of the pull requests that it listed or viewed, by number."""
+    last_request: str = ""
+    earlier: list[ActionRecord] | None = None
+    """None if the log was read whole. Otherwise `entries` are only its last turns and `actions` only the new ones, and
+    these are the earlier actions that a later one may take its title or its address from."""
 
 
 def make_key(*parts: str) -> str:

@@ -17,8 +17,11 @@ from jadis.sessions.spans import TurnSpan
 
 FORMAT = 2
 MY_NOTES = "## My Notes"
+FIRST_TURN = re.compile(rb"\n## .*\n\s*<!-- jadis (?!overview)")
+"""It finds, in a note's bytes, the line break before the first turn's heading."""
 
 _MARKER = re.compile(r"<!-- jadis (person|assistant|summary|subagent) (\w+) (\S+) -->")
+_MARKER_LINE = re.compile(_MARKER.pattern + ".*")
 _TURN_HEADING = re.compile(r"## \w+ · (?:\d{4}-\d\d-\d\d )?\d\d:\d\d(?: · (.*))?")
 
 
@@ -70,28 +73,51 @@ class SessionNote:
 
     @cached_property
     def layout(self) -> Layout:
-        first = self.text.count("\n", 0, self.properties.end) + 1
-        end = self._transcript_end()
-        lines = self.text[self.properties.end : end].split("\n")
-        if (overview := self.overview) and overview.end <= end:
-            # It only repeats the turns, unless the user has made it their own.
+        """Find the turns. Their lines are not split yet, so adding to a long note costs little more than copying it."""
+        text, start, end = self.text, self.properties.end, self._transcript_end()
+        first = line = text.count("\n", 0, start) + 1
+        spans: list[TurnSpan] = []
+        bodies, exchange = [], 0
+        for marker in _MARKER_LINE.finditer(text, start, end):
+            at = marker.start()
+            if (at == start or text[at - 1] == "\n") and (time := _time(marker[3])):
+                heading, label = _heading_before(text, start, at)
+                bodies.append(text[start:heading])
+                role = cast("Role", marker[1])
+                exchange += role == "person" and not (spans and spans[-1].role == "person")
+                line, start = line + text.count("\n", start, at) + 1, marker.end() + 1
+                spans.append(TurnSpan(marker[2], role, time, label, exchange, line, ""))
+                spans[-1].offset = heading
+        bodies.append(text[start:end] + "\n" * (start <= end))
+        for span, body in zip(spans, bodies[1:], strict=True):
+            span.text = body
+        last = line + bodies[-1].count("\n") - 1
+        return Layout(spans, [(first, self._own_lines(bodies[0])), (last, text[end:].split("\n"))])
+
+    def _own_lines(self, preamble: str) -> list[str]:
+        """Return the lines above the turns. The overview only repeats those, unless the user has made it their own."""
+        lines = preamble.split("\n")[:-1]
+        if (overview := self.overview) and overview.end <= self.properties.end + len(preamble):
             at, length = (
                 self.text.count("\n", self.properties.end, overview.start),
                 self.text.count("\n", *overview[:2]),
             )
             said = [line[1:].strip() for line in overview.body.split("\n")] if overview.is_edited else []
             lines[at : at + length] = ["", *said, *[""] * (length - len(said) - 1)]
-        spans: list[TurnSpan] = []
-        preamble = current = list[str]()
-        start = exchange = 0
-        for at in [at for at, line in enumerate(lines) if "<!-- jadis" in line]:
-            if (marker := _MARKER.match(lines[at])) and (time := _time(marker[3])):
-                current += lines[start:at]
-                role, label, current, start = cast("Role", marker[1]), _take_heading(current), [], at + 1
-                exchange += role == "person" and not (spans and spans[-1].role == "person")
-                spans.append(TurnSpan(marker[2], role, time, label, exchange, first + start, current))
-        current += lines[start:]
-        return Layout(spans, [(first, preamble), (first + len(lines) - 1, self.text[end:].split("\n"))])
+        return lines
+
+    def count_left_out(self, lines: int, exchanges: int) -> None:
+        """Number the turns and what follows as in the note's file, of whose first turns this text lacks so much."""
+        spans, own_parts = self.layout
+        for span in spans:
+            span.line, span.exchange = span.line + lines, span.exchange + exchanges
+        own_parts[1] = own_parts[1][0] + lines, own_parts[1][1]
+
+    def with_only(self, spans: list[TurnSpan]) -> "SessionNote":
+        """Return a view of the note that has only these turns, for whatever reads it turn by turn."""
+        view = SessionNote(self.text, self.properties)
+        view.layout = self.layout._replace(spans=spans)
+        return view
 
     def _transcript_end(self) -> int:
         """Return the offset of the My Notes heading. A transcript cannot hold that line, so it is the first one."""
@@ -256,11 +282,14 @@ def _render_parts(parts: list[str | Event], *, folds: bool) -> str:
     return "".join(rendered)
 
 
-def _take_heading(lines: list[str]) -> str:
-    """Remove the heading above a marker, and give its label."""
-    at = len(lines) - 1 - (len(lines) > 1 and not lines[-1].strip())  # formatters add a blank line
-    if not lines or not lines[at].startswith("## "):
-        return ""
-    heading = _TURN_HEADING.fullmatch(lines[at])
-    del lines[at:]
-    return unescape_inline(heading[1]) if heading and heading[1] else ""
+def _heading_before(text: str, start: int, marker: int) -> tuple[int, str]:
+    """Return where the heading above a marker starts, and its label. One that has none starts with its marker."""
+    end = marker - 1
+    at = max(text.rfind("\n", start, end) + 1, start)
+    if at > start and not text[at:end].strip():  # formatters add a blank line
+        end = at - 1
+        at = max(text.rfind("\n", start, end) + 1, start)
+    if at >= marker or not text.startswith("## ", at):
+        return marker, ""
+    heading = _TURN_HEADING.fullmatch(text, at, end)
+    return at, unescape_inline(heading[1]) if heading and heading[1] else ""

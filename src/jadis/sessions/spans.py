@@ -15,14 +15,18 @@ _LINES_OF_A_START = 40
 
 
 class TurnSpan:
-    def __init__(
-        self, key: str, role: Role, time: datetime, label: str, exchange: int, line: int, written: list[str]
-    ) -> None:
+    def __init__(self, key: str, role: Role, time: datetime, label: str, exchange: int, line: int, text: str) -> None:
         self.key, self.role, self.time, self.label = key, role, time, label
         self.exchange = exchange
         """A request of the person and all the turns that answer it share this number."""
-        self.line, self.written = line, written
-        """The lines under the turn's heading and marker, still escaped, and the number of the first."""
+        self.line, self.text = line, text
+        """The number of the first line under the turn's heading and marker, and those lines, still escaped."""
+        self.offset = 0
+        """Where its heading starts in the note's text."""
+
+    @cached_property
+    def written(self) -> list[str]:
+        return self.text.split("\n")[:-1]
 
     @cached_property
     def local_time(self) -> datetime:
@@ -67,7 +71,8 @@ class TurnSpan:
 
     def start(self) -> Turn:
         """Return the turn as far as its first lines go, which is quick however long it is."""
-        return TurnSpan(self.key, self.role, self.time, self.label, 0, 0, self.written[:_LINES_OF_A_START]).turn()
+        text = "\n".join([*self.written[:_LINES_OF_A_START], ""])
+        return TurnSpan(self.key, self.role, self.time, self.label, 0, 0, text).turn()
 
     def opening(self, size: int, *, last_message: bool = False) -> str:
         """Return the start of the turn's text, or of what it says after its last event, on one line."""

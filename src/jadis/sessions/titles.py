@@ -1,8 +1,9 @@
 """Make titles from the person's requests, for sessions and actions that have none."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 
 from jadis.journal.note import from_description
 from jadis.sessions.hearts import fitted, heart_of, says_enough
@@ -29,17 +30,26 @@ _ATTACHMENT = re.compile(
 
 def title_from(spans: list[TurnSpan]) -> str:
     """Make a title from the first request. If that says little, the session's pull request, commit or plan serves."""
-    requests = [span for span in spans if span.role == "person" and any(span.lines)][:3]
+    requests = list(islice((span for span in spans if span.role == "person" and any(span.lines)), 3))
     hearts = (heart for span in requests if (heart := _heart_of_turn(span)))
     if says_enough(first := next(hearts, "")):
         return first
-    actions = [from_description(what) for span in spans for verb, what, _ in span.events.values() if verb == "action"]
-    done = [each.title for kind in ("pr.created", "commit.created") for each in actions if each.action == kind]
-    done += (what for span in spans for verb, what, _ in span.events.values() if verb == "accepted")
     others = (span.label or heart_of(span.opening(400)) for span in spans if not requests)
     first_fits = len(first.split()) > 2 and not is_slash_command(first)  # A later request may be about something else.
-    choices = chain(map(fitted, filter(None, done)), () if first_fits else filter(says_enough, hearts), [first], others)
+    choices = chain(
+        map(fitted, filter(None, _work_done(spans))), () if first_fits else filter(says_enough, hearts), [first], others
+    )
     return next(filter(None, choices), "") or next((span.opening(TITLE_SIZE) for span in requests), "") or UNTITLED
+
+
+def _work_done(spans: list[TurnSpan]) -> Iterator[str | None]:
+    """Yield the titles of the pull requests, the commits and the plans. Only the turns that name one are parsed."""
+    for kind in ("pr.created", "commit.created", "accepted"):
+        for verb, what, _ in (event for span in spans if kind in span.text for event in span.events.values()):
+            if verb == kind:
+                yield what
+            elif verb == "action" and (action := from_description(what)).action == kind:
+                yield action.title
 
 
 def _heart_of_turn(span: TurnSpan) -> str:

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import AnyStr
 
 from jadis.system.limits import LARGEST_NOTE
 
@@ -41,13 +42,17 @@ def decode(data: bytes) -> str:
 
 def read_text(path: str | Path, largest: int = LARGEST_NOTE, to_text: Callable[[bytes], str] = decode) -> str:
     """Return the text of a file that is meant to be Unicode: settings, JSON, or what jadis wrote itself."""
+    return as_text(read_bytes(path, largest), path, to_text)
+
+
+def read_bytes(path: str | Path, largest: int = LARGEST_NOTE) -> bytes:
     with open(path, "rb") as file:
         if os.fstat(file.fileno()).st_size > largest:
             raise NotTextError(f"it is larger than {largest // 1_000_000} MB", path)
-        return _as_text(file.read(), path, to_text)
+        return file.read()
 
 
-def _as_text(data: bytes, path: str | Path, to_text: Callable[[bytes], str] = decode) -> str:
+def as_text(data: bytes, path: str | Path, to_text: Callable[[bytes], str] = decode) -> str:
     text = to_text(data).lstrip("\ufeff").rstrip("\0\x1a")
     # A crash or a paste leaves a few NULs in text, and a binary file has many.
     has_many_nuls = "\0" in text and ("\0" in text[:16] or text.count("\0") > 2 + len(text) // 1000)
@@ -90,6 +95,13 @@ def remove_if_empty(folder: Path) -> None:
         folder.rmdir()
 
 
+def entries_of(folder: str | Path) -> list[os.DirEntry[str]]:
+    """List a folder, which may be missing or a file. This is several times quicker than `glob`."""
+    with suppress(OSError):
+        return list(os.scandir(folder))
+    return []
+
+
 def visible_notes(folder: Path) -> list[Path]:
     """List the Markdown files under a folder, without hidden ones such as macOS's `._name.md` or an editor's lock."""
     return [path for path in folder.rglob("[!.]*.md") if path.is_file()]
@@ -100,17 +112,18 @@ def placeholder_of(path: Path) -> Path:
     return path.with_name(f".{path.name}.icloud")
 
 
-def write_atomically(path: Path, text: str, *, durable: bool = True, based_on: str | None = None) -> None:
+def write_atomically(path: Path, text: AnyStr, *, durable: bool = True, based_on: AnyStr | None = None) -> None:
     """Replace a file in one step. A link stays a link, an old file keeps its mode, and a new one is private.
 
     `based_on` is the file's text when it was read. What someone has saved since is kept, or `EditedError` is raised.
+    Bytes are never merged.
     """
     target = Path(os.path.realpath(path)) if path.is_symlink() else path
     make_private_folder(target.parent)
     with _temporary_beside(target) as temporary:
         try:
             with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-                file.write(text.encode(errors="replace"))
+                file.write(text if isinstance(text, bytes) else text.encode(errors="replace"))
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())
@@ -128,12 +141,16 @@ def write_atomically(path: Path, text: str, *, durable: bool = True, based_on: s
             raise
 
 
-def _replace_keeping_edits(temporary: Path, target: Path, old: str, new: str) -> None:
+def _replace_keeping_edits(temporary: Path, target: Path, old: AnyStr, new: AnyStr) -> None:
     """Editors take no lock, so the target is looked at just before the rename, and once more after it."""
     for _ in range(20):
         with open(target, "rb") as file:
             stamp = stamp_of(os.fstat(file.fileno()))
-            if (saved := _as_text(data := file.read(), target)) != old:
+            data = file.read()
+            if isinstance(old, bytes):
+                if data != old:
+                    raise EditedError
+            elif (saved := as_text(data, target)) != old:
                 old, new = saved, _merged(old, new, saved)
                 temporary.write_bytes(new.encode(errors="replace"))
             if stamp_of(target.stat()) != stamp:

@@ -1,7 +1,6 @@
 """Where jadis and the agents keep their files."""
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
 
 
@@ -11,7 +10,6 @@ class Places:
     def __init__(self, home: str | Path | None = None) -> None:
         self.is_own = home is None
         self.home = Path.home() if home is None else Path(home).absolute()
-        self._variables: Mapping[str, str] = os.environ if self.is_own else {}
         self.config_file = self.folder("XDG_CONFIG_HOME", ".config") / "jadis" / "config.toml"
         self.cache = self.folder("XDG_CACHE_HOME", ".cache") / "jadis"
         self.state = self.folder("XDG_STATE_HOME", ".local/state") / "jadis"
@@ -19,7 +17,7 @@ class Places:
 
     def folder(self, variable: str, default: str) -> Path:
         """Return the folder that an environment variable names, or else the default one under the home."""
-        return self.expand(self._variables.get(variable) or default)
+        return self.expand((self.is_own and os.environ.get(variable)) or default)
 
     def expand(self, path: str) -> Path:
         """Resolve a path from a settings file, where `~` and relative paths start at the home."""

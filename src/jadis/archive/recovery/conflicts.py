@@ -22,7 +22,7 @@ _KEYS = "journals.json"
 
 def recover_from_copies(config: Config, ledger: Ledger) -> None:
     """Add to this machine's notes and journals what only their conflict copies hold. The copies stay as they are."""
-    machine, notes = config.machine(), ledger.notes()
+    machine, notes = config.machine(), ledger.notes(only_several=True)
     for path, copy_path in _copies({path: owner for path, owner in notes.items() if owner[1] == machine}):
         with suppress(FileNotFoundError, EditedError):
             old, copy = SessionNote(read_text(path)), SessionNote(read_text(copy_path))

@@ -1,5 +1,6 @@
 """Where Claude Code's logs are."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,21 +9,26 @@ from pathlib import Path
 
 from jadis.clients.base import Log, LogHeader
 from jadis.clients.records import parse_record, parse_time, read_records, text_at
-from jadis.system.files import stamp_of
+from jadis.system.files import entries_of, stamp_of
 
 AGENT = "claude-code"
 
 
 def find(home: Path) -> Iterator[Log]:
     """List the sessions' logs. A subagent's log is read with its session's, and listed only if that one is gone."""
-    projects = home / "projects"
-    sessions = set(projects.glob("*/*.jsonl"))
-    orphaned = (
-        folder for folder in projects.glob("*/*/subagents") if folder.parent.with_suffix(".jsonl") not in sessions
-    )
-    for path in (*sessions, *(log for folder in orphaned for log in folder.glob("agent-*.jsonl"))):
-        with suppress(OSError):  # gone, or a broken link
-            yield Log(AGENT, str(path), stamp_of(path.stat()))
+    for project in entries_of(home / "projects"):
+        entries = {entry.name: entry for entry in entries_of(project.path)}
+        for name, entry in entries.items():
+            if name.endswith(".jsonl"):
+                logs = [entry]
+            else:
+                orphans = () if f"{name}.jsonl" in entries else entries_of(os.path.join(entry.path, "subagents"))
+                logs = [log for log in orphans if log.name.startswith("agent-") and log.name.endswith(".jsonl")]
+            for log in logs:
+                try:
+                    yield Log(AGENT, log.path, stamp_of(log.stat()))
+                except OSError:  # gone, or a broken link
+                    continue
 
 
 def is_subagent(path: Path) -> bool:

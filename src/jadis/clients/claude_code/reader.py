@@ -9,6 +9,7 @@ from pathlib import Path
 
 from jadis.clients.base import Log
 from jadis.clients.claude_code import channels, logs, markup, tasks, tools
+from jadis.clients.line_reader import LineReader
 from jadis.clients.records import Record, blocks_of, inside, parse_time, read_records, table_at, text_at, text_of
 from jadis.journal.actions import Call
 from jadis.sessions.model import ANSWER, REJECTION, Role
@@ -35,14 +36,14 @@ _CONTENT_KEYS = {"message", "text", "content", "role"}
 _SILENT_REPLIES = ("No response requested.", "(no content)")
 
 
-def read_log(log: Log) -> Steps:
+def read_log(log: Log) -> Steps | LineReader:
     reader = _Reader(Path(log.path))
-    return reader.read_orphan() if logs.is_subagent(reader.path) else reader.read_session()
+    return reader.read_orphan() if logs.is_subagent(reader.path) else reader
 
 
-class _Reader:
+class _Reader(LineReader):
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.files = path, [str(path)]
         self.is_in_note = True
         self.has_unknown_records = False
         self.time = datetime.fromtimestamp(path.stat().st_mtime, UTC)
@@ -50,7 +51,8 @@ class _Reader:
         self.last_context: object = None
         self.titles: dict[str, str] = {}
         self.summaries: dict[str, str] = {}
-        self.uuids: list[object] = []
+        self.uuids = bytearray()
+        """The id of each record, on a line of its own."""
         self.calls: dict[str, tuple[str, Record]] = {}
         self.early_results: dict[str, tuple[Record, object]] = {}
         self.background: dict[str, tuple[str, Record]] = {}
@@ -63,11 +65,8 @@ class _Reader:
         self.tasks = tasks.Tasks()
         self.is_mid_turn = False
 
-    def read_session(self) -> Steps:
-        record = None
-        for record in read_records(str(self.path)):
-            yield from self._take(record)
-        if record is None:  # a whole line that is no JSON counts, but a first line may be half written
+    def finish(self) -> Steps:
+        if not self.uuids:  # a whole line that is no JSON counts, but a first line may be half written
             with self.path.open("rb") as log:
                 self.has_unknown_records = b"\n" in log.read(1 << 20).lstrip()
         self.is_in_note = False  # subagents that have not reported back have no place there, but their actions are real
@@ -85,12 +84,12 @@ class _Reader:
         """Find the title that older releases tie to one of the session's records, in this log or a later one."""
         is_old = re.fullmatch(r"(?:[01]\.\d+|2\.0)\.\d+|2\.1\.[0-3]?\d", self.version)
         summaries = (logs.opening_summaries(self.path.parent) if is_old else {}) | self.summaries
-        uuids = (uuid for uuid in reversed(self.uuids) if uuid and isinstance(uuid, str))
-        return next(filter(None, map(summaries.get, uuids)), "") if summaries else ""
+        uuids = reversed(self.uuids.decode().split()) if summaries else ()
+        return next(filter(None, map(summaries.get, uuids)), "")
 
-    def _take(self, record: Record) -> Steps:
+    def take(self, record: Record) -> Steps:
         kind = record.get("type")
-        self.uuids.append(record.get("uuid"))
+        self.uuids += f"{record.get('uuid') or ''}\n".encode(errors="replace")
         if kind in ("user", "assistant"):
             message = table_at(record, "message")
             self.has_unknown_records |= message.get("content") is None

@@ -1,45 +1,66 @@
 """Read a Codex thread, with its subagents."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import chain
+from itertools import chain, islice
 
 from jadis.clients.base import Log
 from jadis.clients.codex import logs
-from jadis.clients.codex.items import Concluded, Spawned, ThreadSteps
+from jadis.clients.codex.items import Concluded, Spawned
 from jadis.clients.codex.thread import Thread
-from jadis.clients.records import text_at
+from jadis.clients.line_reader import LineReader
+from jadis.clients.records import Record, text_at
 from jadis.sessions.steps import Message, SessionInfo, Step, Steps, Subagent, ToolCall, ToolOutput, ToolResult
 
 
-def read_log(log: Log) -> Steps:
-    thread, store = Thread(logs.files_of(log.path)), logs.store_of(log.path)
+def read_log(log: Log) -> Steps | LineReader:
+    thread = Thread(logs.files_of(log.path))
     if thread.header.is_subagent:
-        yield from _read_subagent(thread, store)
-        return
+        return _read_subagent(thread, logs.store_of(log.path))
     if thread.copy.claude_session:
-        yield from _read_copy(Thread(logs.files_of(log.path)))
-    names: dict[str, str] = {}
-    ids: dict[str, str] = {}
-    unread: dict[str, ThreadSteps] = {}
-    for step in thread.steps():
-        if isinstance(step, Spawned):
-            names[step.thread], ids[step.name] = step.name, step.thread
-        elif isinstance(step, Concluded):
-            agent = ids.get(step.agent, step.agent)
-            if agent not in unread:
-                unread[agent] = Thread(store.files[agent]).steps() if agent in store.files else iter(())
-            work = _steps_until(step.time, unread, agent)
-            yield Subagent(agent, step.time, _label(names.get(agent, "")), step.text, work)
+        return chain(_read_copy(Thread(thread.files)), _Reader(thread, log.path))
+    return _Reader(thread, log.path)
+
+
+class _Reader(LineReader):
+    def __init__(self, thread: Thread, path: str) -> None:
+        self._thread, self._path, self.files = thread, path, thread.files
+        self._names: dict[str, str] = {}
+        self._ids: dict[str, str] = {}
+        self._steps_taken: Counter[str] = Counter()
+
+    def take(self, record: Record) -> Steps:
+        for step in self._thread.take(record):
+            if isinstance(step, Spawned):
+                self._names[step.thread], self._ids[step.name] = step.name, step.thread
+            elif isinstance(step, Concluded):
+                agent = self._ids.get(step.agent, step.agent)
+                task = _label(self._names.get(agent, ""))
+                yield Subagent(agent, step.time, task, step.text, self._work_until(step.time, agent))
+            else:
+                yield step
+
+    def _work_until(self, end: datetime, agent: str) -> Iterator[Step]:
+        """Yield a subagent's steps since its last report and up to this one. It may be given more work afterwards."""
+        files = logs.store_of(self._path).files.get(agent)
+        for step in islice(Thread(files).steps(), self._steps_taken[agent], None) if files else ():
+            if step.time > end:
+                return
+            self._steps_taken[agent] += 1
+            if not isinstance(step, Spawned | Concluded):
+                yield step
+
+    def finish(self) -> Steps:
+        thread = self._thread
+        yield from thread.finish()
+        is_unreadable = not thread.header.meta and os.path.getsize(self._path)
+        info = _info(thread.header, logs.store_of(self._path))._replace(is_mid_turn=thread.is_mid_turn)
+        if thread.copy.messages:  # its title is the original's too, and would outlive `forget`
+            yield info._replace(title="", forked_from=thread.copy.claude_session or info.forked_from)
         else:
-            yield step
-    is_unreadable = not thread.header.meta and os.path.getsize(log.path)
-    info = _info(thread.header, store)._replace(is_mid_turn=thread.is_mid_turn)
-    if thread.copy.messages:  # its title is the original's too, and would outlive `forget`
-        yield info._replace(title="", forked_from=thread.copy.claude_session or info.forked_from)
-    else:
-        yield info._replace(expects="messages" if thread.has_content or is_unreadable else None)
+            yield info._replace(expects="messages" if thread.has_content or is_unreadable else None)
 
 
 def _read_copy(thread: Thread) -> Steps:
@@ -48,16 +69,6 @@ def _read_copy(thread: Thread) -> Steps:
         pass
     yield from thread.copy.messages
     yield thread.copy.original(thread.header.cwd)
-
-
-def _steps_until(end: datetime, unread: dict[str, ThreadSteps], agent: str) -> Iterator[Step]:
-    """Take a subagent's steps up to one report. The rest stay unread, since it may be given more work afterwards."""
-    for step in unread[agent]:
-        if step.time > end:
-            unread[agent] = chain([step], unread[agent])
-            return
-        if not isinstance(step, Spawned | Concluded):
-            yield step
 
 
 def _read_subagent(thread: Thread, store: logs.Store) -> Steps:

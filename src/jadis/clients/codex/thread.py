@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from jadis.clients.codex import items, logs, markup
@@ -26,7 +27,7 @@ class Thread:
         self.is_mid_turn = False
         self.copy = Copy(logs.store_of(files[0]).sources.get(header.id, ""))
         self._goals = Goals()
-        self._files = files
+        self.files = files
         self._time = header.started or datetime.fromtimestamp(os.stat(files[0]).st_mtime, UTC)
         self._cwd = header.cwd
         self._calls = Calls()
@@ -39,18 +40,24 @@ class Thread:
         self._repeats: Counter[str] = Counter()
 
     def steps(self) -> ThreadSteps:
-        for file in self._files:
+        for file in self.files:
             for record in read_records(file):
-                self._time = parse_time(record.get("timestamp")) or self._time
-                for step in self._take(record):
-                    if self._is_inherited(record):
-                        continue
-                    if isinstance(step, Message) and step.role == "person":
-                        self._goals.saw_prompt(step.text)
-                    if self._goals.waiting and not isinstance(step, Todos | Interruption | Refusal):
-                        yield from self._goals.release()
-                    yield from self._with_id(step) if isinstance(step, Message) else (step,)
-        yield from self._goals.release()
+                yield from self.take(record)
+        yield from self.finish()
+
+    def take(self, record: Record) -> ThreadSteps:
+        self._time = parse_time(record.get("timestamp")) or self._time
+        for step in self._steps_of(record):
+            if self._is_inherited(record):
+                continue
+            if isinstance(step, Message) and step.role == "person":
+                self._goals.saw_prompt(step.text)
+            if self._goals.waiting and not isinstance(step, Todos | Interruption | Refusal):
+                yield from self._goals.release()
+            yield from self._with_id(step) if isinstance(step, Message) else (step,)
+
+    def finish(self) -> Iterator[Message]:
+        return self._goals.release()
 
     def _is_inherited(self, record: Record) -> bool:
         """Return whether a record belongs to the copy of its parent's log that a subagent's may open with."""
@@ -72,7 +79,7 @@ class Thread:
         if objective:
             self._goals.saw_objective(objective, make_key(self._author, self._last_call, self._last_text), self._time)
 
-    def _take(self, record: Record) -> ThreadSteps:
+    def _steps_of(self, record: Record) -> ThreadSteps:
         kind, payload = text_at(record, "type"), table_at(record, "payload")
         if kind == "event_msg":
             yield from self._event(payload)
