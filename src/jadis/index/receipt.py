@@ -60,6 +60,7 @@ class Receipt:
                 write_atomically(self._path, json.dumps(receipt), durable=False)
 
     def _state(self) -> int:
-        """Sum the stamps of the ledger, and of the other files in which an update keeps what it knows."""
-        files = (each for each in entries_of(self._config.places.state) if each.is_file() and each.name != _FILE)
-        return sum(stamp_of(each.stat()) for each in files)
+        """Sum the stamps of the files in which an update keeps what it knows, and of the folder of index builds."""
+        places = self._config.places
+        files = (each for each in entries_of(places.state) if each.is_file() and each.name != _FILE)
+        return sum(stamp_of(os.stat(each)) for each in (*files, store.home_of(places)))
