@@ -288,6 +288,7 @@ def test_the_brief_a_reminder_and_the_restore_each_come_once(log, agent, fire, h
         log.event("session.compaction_complete", summaryContent="We talked.").save()
     assert "Never prune in frost" in told("compact")
     assert not told("")
+    assert ("Last sessions" in told("resume")) == (agent == "qwen")  # which alone has lost its brief by then
 
 
 @pytest.mark.parametrize("agent", ["copilot"])

@@ -34,7 +34,8 @@ class Qwen(WithHooks, Installable, Resumable):
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
         if not (moment := hooks.moment_of(payload)):
             return None
-        event = HookEvent.from_payload(payload, moment)
+        # The client does not save what it was told at the start, so a resumed session needs its brief again.
+        event = HookEvent.from_payload(payload, "start" if moment == "resumed" else moment)
         if moment != "tool":  # In `prompt`, skills and files are expanded.
             return event._replace(prompt=text_at(payload, "submitted_prompt") or event.prompt)
         response, error = table_at(payload, "tool_response"), text_at(payload, "error")
