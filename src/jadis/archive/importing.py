@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from jadis import clients
-from jadis.archive.forgetting.forgotten import forgotten_sessions
 from jadis.archive.ledger import Ledger, session_name
 from jadis.archive.update import update_archive
 from jadis.archive.writer import NoteWriter
@@ -113,11 +112,10 @@ class _Batch:
         """Write the oldest first, so that a conversation gets its own turns before a fork that repeats them."""
         with closing(Ledger(config)) as ledger:
             ledger.look_at_notes()
-            writer, forgotten = NoteWriter(config, ledger), forgotten_sessions(config)
+            writer = NoteWriter(config, ledger)
             for _, at in self._reporter.track(sorted(self._waiting), len(self._waiting), "Importing conversations"):
                 self._file.seek(at)
                 session: Session = pickle.load(self._file)
-                name = session_name(session.agent, session.id)
                 try:
                     outcome = writer.archive(_without_old_title(session, ledger))
                     if outcome == "waiting":
@@ -125,8 +123,7 @@ class _Batch:
                 except JadisError as error:
                     self._skip(f"the conversation {session.id}", str(error))
                     continue
-                is_kept_out = name in forgotten or config.excludes("", session.cwd)
-                self.outcomes[outcome or ("kept_out" if is_kept_out else "unchanged")] += 1
+                self.outcomes[outcome or ("kept_out" if writer.keeps_out(session) else "unchanged")] += 1
             ledger.commit()
 
     def _skip(self, what: str, why: str) -> None:

@@ -35,7 +35,9 @@ def create(folder: Path) -> None:
 
 
 def open_writer(folder: Path) -> tantivy.IndexWriter:
-    return _open(folder).writer(_WRITER_MEMORY, 1)
+    from jadis.system.workers import is_sparing_memory
+
+    return _open(folder).writer(_WRITER_MEMORY // 2 if is_sparing_memory() else _WRITER_MEMORY, 1)
 
 
 class TextIndex:

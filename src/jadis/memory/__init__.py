@@ -97,9 +97,11 @@ class Memory(InstallingMethods, SessionMethods, CollectionMethods, FactMethods):
         """Archive and index what is new in ChatGPT or Claude.ai data exports: each a ZIP, its folder or its JSON."""
         from jadis.archive.importing import import_exports
         from jadis.index.purge import update_or_purge
+        from jadis.system.workers import sparing_memory
 
         done = import_exports(self._config(), self._reporter, [Path(each).expanduser() for each in (path, *more)])
-        update_or_purge(self._config(), self._reporter, rebuild=False)
+        with sparing_memory():
+            update_or_purge(self._config(), self._reporter, rebuild=False)
         return done
 
     def update_in_background(self) -> None:

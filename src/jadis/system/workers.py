@@ -9,6 +9,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -22,6 +23,21 @@ _JOBS_IN_A_BATCH = 8
 _JOBS_FOR_A_FORK, _JOBS_FOR_A_PYTHON = 16, 64  # Fewer do not repay a worker's start.
 _MOST_WORKERS = 4  # the parent, which stores what they return, keeps up with no more
 _worker_function: list[Callable[[Any], Any]] = []
+_is_sparing = ContextVar("is_sparing", default=False)
+
+
+@contextmanager
+def sparing_memory() -> Iterator[None]:
+    """Trade speed for memory within the block: no workers are started, and buffers are smaller."""
+    token = _is_sparing.set(True)
+    try:
+        yield
+    finally:
+        _is_sparing.reset(token)
+
+
+def is_sparing_memory() -> bool:
+    return _is_sparing.get()
 
 
 @contextmanager
@@ -31,7 +47,7 @@ def in_parallel(function: Callable[[Job], Result], jobs: Sequence[Job]) -> Itera
 
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     repaid = len(jobs) // (_JOBS_FOR_A_FORK if can_fork else _JOBS_FOR_A_PYTHON)
-    if (workers := min(os.cpu_count() or 1, _MOST_WORKERS, repaid)) < 2:
+    if (workers := min(os.cpu_count() or 1, _MOST_WORKERS, repaid)) < 2 or is_sparing_memory():
         yield map(function, jobs)
         return
 
