@@ -233,7 +233,7 @@ def test_captures_of_the_client(home, cli, agent, notes):
 @pytest.fixture
 def fire(log, agent, monkeypatch):
     """Sends an event as the client would, and returns the context that comes back. No update is started."""
-    monkeypatch.setattr("jadis.live.session.start_update", lambda _: None)
+    monkeypatch.setattr("jadis.live.session.start_update", lambda *_: None)
     log.path.parent.mkdir(parents=True)
 
     def send(event, **fields):

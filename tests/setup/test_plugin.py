@@ -50,7 +50,7 @@ def test_its_hook_works_only_while_setups_does_not(home, cli, monkeypatch):
         start = {"hook_event_name": "SessionStart", "session_id": "new", "cwd": "/home/ana/code/orchard"}
         return [bool(handle("claude-code", start, is_plugin=is_plugin)) for is_plugin in (True, False)]
 
-    monkeypatch.setattr("jadis.live.session.start_update", lambda _: None)
+    monkeypatch.setattr("jadis.live.session.start_update", lambda *_: None)
     ClaudeLog(home).user("Start the pump").assistant("It runs.").save()
     cli("update")
     assert briefs() == [True, True]
