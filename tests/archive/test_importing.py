@@ -186,8 +186,10 @@ def test_a_wrong_or_damaged_file_is_named_and_changes_nothing(home, tmp_path, cl
 
 def test_one_bad_conversation_is_reported_and_the_others_are_kept(tmp_path, cli, monkeypatch):
     monkeypatch.setattr("jadis.sessions.builder.LONGEST_CONVERSATION", 1000)
-    run = cli("import", export(tmp_path, pears(), None, plums().user("long " * 300)))
-    assert run.out == "Conversations: 1 new, 2 skipped.\n"
+    undated = {"uuid": "undated", "chat_messages": [{"sender": "human", "text": "Hello"}]}
+    run = cli("import", export(tmp_path, pears(), None, plums().user("long " * 300), undated))
+    assert run.out == "Conversations: 1 new, 3 skipped.\n"
+    assert "undated: it has no date" in run.err
     assert "item 2 of" in run.err
     assert plums().id in run.err
 

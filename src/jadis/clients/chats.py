@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
+from jadis.errors import JadisError
 from jadis.sessions.model import Role
 from jadis.sessions.steps import Message, SessionInfo, Steps
 
@@ -25,7 +26,9 @@ class Conversation(NamedTuple):
             # A UUID that two conversations share marks a fork. Any other id is only known to be unique in its own.
             key = name if len(name) >= _UUID_LENGTH else f"{self.id} {name or number}"
             # The key leaves the text out, since a later export may spell the same message differently.
-            if text.strip() and (time := own_time or time):
+            if text.strip():
+                if not (time := own_time or time):
+                    raise JadisError("it has no date")
                 yield Message(key, time, role, text, keyed_by=key)
         yield SessionInfo(self.id, title=self.title)
 

@@ -1,12 +1,11 @@
 """Read one conversation of a ChatGPT export. Its messages form a tree, whose other branches are edits and retries."""
 
-from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from decimal import Decimal
 
 from jadis.clients.chatgpt.citations import without_markers
 from jadis.clients.chats import Conversation, branch, document, paragraphs, placeholder
-from jadis.clients.records import Record, list_at, parse_json, table_at, text_at
+from jadis.clients.records import Record, list_at, parse_json, parse_milliseconds, table_at, text_at
 from jadis.sessions.model import Role
 
 _NOT_SAID = ("thoughts", "reasoning_recap", "user_editable_context", "model_editable_context")
@@ -18,7 +17,7 @@ def read_conversation(record: Record) -> Conversation | None:
         return None
     nodes = table_at(record, "mapping")
     if (last := text_at(record, "current_node")) not in nodes:
-        last = max(reversed(nodes), key=lambda name: _seconds(table_at(nodes[name], "message")), default="")
+        last = max(reversed(nodes), key=lambda name: _milliseconds(table_at(nodes[name], "message")), default="")
     path = branch({name: text_at(node, "parent") for name, node in nodes.items()}, last)
     messages = [(name, _time(each), *_said(each)) for name in path if (each := table_at(nodes[name], "message"))]
     name = text_at(record, "conversation_id") or text_at(record, "id")
@@ -75,13 +74,10 @@ def _made_by_tool(content: Record, metadata: Record) -> str:
     return paragraphs(placeholder("image", text_at(image, "prompt")) for image in images if image)
 
 
-def _seconds(record: Record) -> float:
-    seconds = float(Decimal(value)) if isinstance(value := record.get("create_time"), int | Decimal) else 0
-    return seconds / 1000 if seconds > _LATEST_IN_SECONDS else seconds
+def _milliseconds(record: Record) -> float:
+    time = float(Decimal(value)) if isinstance(value := record.get("create_time"), int | Decimal) else 0
+    return time if time > _LATEST_IN_SECONDS else time * 1000
 
 
 def _time(record: Record) -> datetime | None:
-    with suppress(ValueError, OverflowError, OSError):
-        if 1970 < (time := datetime.fromtimestamp(_seconds(record), UTC)).year < 9999:
-            return time
-    return None
+    return parse_milliseconds(_milliseconds(record))
