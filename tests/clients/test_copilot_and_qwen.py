@@ -67,7 +67,9 @@ def test_a_session_keeps_what_was_said_and_done_and_nothing_injected(log, agent,
     assert pointers(cli) == [ISSUE]
 
 
-def test_a_rewound_turn_stays_and_later_ones_are_added(log, notes):
+@pytest.mark.parametrize("padding", [0, 1000])  # A long log is read on from a bookmark.
+def test_a_rewound_turn_stays_and_later_ones_are_added(log, agent, notes, padding):
+    log.records += [{"type": "system" if agent == "qwen" else "hook.end"}] * padding
     kept = len(log.user("Prune the pears").assistant("Pruned.").records)
     log.user("Fell the quince").assistant("Felled.").save()
     notes()

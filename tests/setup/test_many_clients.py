@@ -22,7 +22,7 @@ def everything(home, cli):
     cli("setup", "--yes")
     for agent in clients.having(Installable):
         agent.folder(Places()).mkdir(parents=True, exist_ok=True)
-    return [agent for agent in clients.having(Installable) if agent.is_in_use(Places())]
+    return clients.having(Installable)
 
 
 def test_only_the_clients_that_are_found_are_wired_or_given_a_row(home, cli):
@@ -40,11 +40,11 @@ def test_only_the_clients_that_are_found_are_wired_or_given_a_row(home, cli):
 
 
 def test_all_are_wired_by_a_short_plan_and_left_as_they_were(home, cli, everything):
-    before = theirs(home)
-    plan = cli("setup").out.partition("\nAgents ")[2].partition("\n\n")[0]
+    before, flags = theirs(home), [f"--agent={agent.name}" for agent in everything]
+    plan = cli("setup", *flags).out.partition("\nAgents ")[2].partition("\n\n")[0]
     assert all(agent.title in plan for agent in everything)
     assert len(plan.splitlines()) <= 7
-    cli("setup", "--yes")
+    cli("setup", "--yes", *flags)
     assert not [each for each in cli("status", "--json").json["problems"] if "jadis setup" in each]
     cli("uninstall", "--yes")
     assert theirs(home) == before

@@ -206,7 +206,7 @@ def uninstall(args: Arguments, memory: Memory) -> None:
         return
     memory.uninstall(agents=args.agent)
     if others := ", ".join(memory.uninstall(dry_run=True)):
-        say(f"Done. It stays in {others}, and so does a skill that they share.")
+        say(f"Done. It stays in {others}, with the skill that they read.")
     else:
         index = places.abbreviate(places.cache)
         say(f"Done. Your notes, archive and settings stay. The index, {index}, may be deleted.")

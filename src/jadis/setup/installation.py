@@ -200,7 +200,7 @@ def inspect(agent: Installable, places: Places) -> tuple[bool, list[str]]:
     elif not any(
         [*hooks, *(value for each, value in found if each.part == "plug-in"), *map(Path.is_file, installation.files)]
     ):
-        return False, ["the hooks are not installed. Run `jadis setup`."] * agent.folder(places).is_dir()
+        return False, ["the hooks are not installed. Run `jadis setup`."] * agent.is_in_use(places)
     faults = agent.obstacles(places)
     if not all(map(Path.is_file, installation.files)):
         faults.append("its plug-in's files are missing. Run `jadis setup` again.")

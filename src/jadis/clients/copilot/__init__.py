@@ -31,6 +31,7 @@ class Copilot(WithHooks, Installable, Resumable):
     reads_comments = True
 
     logs_in = staticmethod(logs.find)
+    log_at = staticmethod(logs.log_at)
     log_header = staticmethod(logs.log_header)
     oldest_first = staticmethod(logs.oldest_first)
 

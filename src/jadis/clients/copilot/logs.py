@@ -1,5 +1,6 @@
 """Where Copilot CLI's logs are, and what it notes beside them."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -15,8 +16,13 @@ _SESSIONS, _EVENTS, _WORKSPACE = "session-state", "events.jsonl", "workspace.yam
 
 def find(home: Path) -> Iterator[Log]:
     if (sessions := home / _SESSIONS).is_dir():
-        yield from (file_log(AGENT, path, path.with_name(_WORKSPACE)) for path in sessions.glob(f"*/{_EVENTS}"))
-        yield from (file_log(AGENT, path) for path in sessions.glob("*.jsonl"))  # Early releases made no folder.
+        paths = (*sessions.glob(f"*/{_EVENTS}"), *sessions.glob("*.jsonl"))  # Early releases made no folder.
+        yield from filter(None, map(log_at, paths))
+
+
+def log_at(name: str | Path) -> Log | None:
+    """Return a log that also changes when its session is renamed."""
+    return file_log(AGENT, name, Path(name).with_name(_WORKSPACE)) if os.path.isfile(name) else None
 
 
 def path_of(home: Path, session: str) -> Path:
@@ -28,12 +34,12 @@ def session_id(log: Log) -> str:
     return path.parent.name if path.name == _EVENTS else path.stem
 
 
-def name_of(log: Log) -> str:
+def name_of(log: str) -> str:
     """Return the session's name, which is its first prompt until the person or the model gives it a better one."""
     from jadis.notes.properties import read_properties
 
     with suppress(OSError):
-        workspace = read_text(Path(log.path).with_name(_WORKSPACE))
+        workspace = read_text(Path(log).with_name(_WORKSPACE))
         return read_properties(f"---\n{workspace.strip()}\n---\n").get("name", "summary") or ""
     return ""
 

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 
 from jadis.clients.base import Log
 from jadis.clients.copilot import logs, tools
-from jadis.clients.records import Record, list_at, parse_time, patched_files, read_records, table_at, text_at
+from jadis.clients.line_reader import LineReader
+from jadis.clients.records import Record, list_at, parse_time, patched_files, table_at, text_at
 from jadis.journal.actions import Call
 from jadis.sessions.model import ANSWER, REJECTION
 from jadis.sessions.steps import (
@@ -28,22 +29,14 @@ _BOOKKEEPING = ("session.", "hook.", "model.", "system.", "skill.", "mcp.", "sub
 _EDITORS = ("create", "edit", "apply_patch", "str_replace_editor")
 
 
-def read_log(log: Log) -> Steps:
-    reader = _Reader(logs.session_id(log), datetime.fromtimestamp(os.path.getmtime(log.path), UTC))
-    for event in read_records(log.path):
-        yield from reader.take(event)
-    for work in reader.subagents.values():  # Those that have not reported back have no place in the note.
-        yield from (step._replace(role=None) for step in work if isinstance(step, ToolOutput))
-    name = logs.name_of(log)
-    # A name that only quotes the first prompt would stay, where jadis finds a better title as the session goes on.
-    is_quote = " ".join(reader.first_prompt.split()).startswith(" ".join(name.split()).rstrip(".…"))
-    info = SessionInfo(reader.session_id, reader.cwd, reader.branch, "" if is_quote else name)
-    yield info._replace(is_mid_turn=reader.is_mid_turn, expects="entries" if reader.has_content else None)
+def read_log(log: Log) -> LineReader:
+    return _Reader(log)
 
 
-class _Reader:
-    def __init__(self, session_id: str, time: datetime) -> None:
-        self.session_id, self.time = session_id, time
+class _Reader(LineReader):
+    def __init__(self, log: Log) -> None:
+        self.files, self.session_id = [log.path], logs.session_id(log)
+        self.time = datetime.fromtimestamp(os.path.getmtime(log.path), UTC)
         self.cwd = self.branch = self.first_prompt = ""
         self.is_mid_turn = self.has_content = False
         self.calls: dict[str, ToolCall] = {}
@@ -53,13 +46,13 @@ class _Reader:
         self.subagents: dict[str, list[Step]] = {}
         """The steps of each subagent that is at work, by its id."""
 
-    def take(self, event: Record) -> Iterator[Step]:
-        self.time = parse_time(event.get("timestamp")) or self.time
-        kind, data = text_at(event, "type"), table_at(event, "data")
+    def take(self, record: Record) -> Steps:
+        self.time = parse_time(record.get("timestamp")) or self.time
+        kind, data = text_at(record, "type"), table_at(record, "data")
         self.has_content |= not kind.startswith(_BOOKKEEPING)
-        steps = self._steps(kind, text_at(event, "id") or self.time.isoformat(), data)
+        steps = self._steps(kind, text_at(record, "id") or self.time.isoformat(), data)
         call_id = text_at(data, "toolCallId")
-        agent = text_at(event, "agentId") or text_at(data, "parentToolCallId")
+        agent = text_at(record, "agentId") or text_at(data, "parentToolCallId")
         if kind == "subagent.started":
             self.tasks[call_id] = text_at(data, "agentDescription")
         elif kind in ("subagent.completed", "subagent.failed"):
@@ -70,6 +63,15 @@ class _Reader:
         else:
             self._note_context(kind, data)
             yield from steps
+
+    def finish(self) -> Steps:
+        for work in self.subagents.values():  # Those that have not reported back have no place in the note.
+            yield from (step._replace(role=None) for step in work if isinstance(step, ToolOutput))
+        name = logs.name_of(self.files[0])
+        # A name that only quotes the first prompt would stay, where jadis finds a better title as the session goes on.
+        is_quote = " ".join(self.first_prompt.split()).startswith(" ".join(name.split()).rstrip(".…"))
+        info = SessionInfo(self.session_id, self.cwd, self.branch, "" if is_quote else name)
+        yield info._replace(is_mid_turn=self.is_mid_turn, expects="entries" if self.has_content else None)
 
     def _note_context(self, kind: str, data: Record) -> None:
         if kind in ("session.start", "session.resume", "session.context_changed"):

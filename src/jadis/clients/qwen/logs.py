@@ -21,7 +21,7 @@ def find(home: Path) -> Iterator[Log]:
 
 def subagent_logs(log: Path) -> dict[str, Path]:
     """Return the logs of a session's subagents, by the id of the call that started each."""
-    project = log.parents[2 if log.parent.name == "archive" else 1]
+    project = (log.parent.parent if log.parent.name == "archive" else log.parent).parent
     found = {}
     for path in sorted((project / "subagents" / log.stem).glob("agent-*.jsonl")):
         call = None

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from jadis.clients.base import Log
 from jadis.clients.gemini import markup
+from jadis.clients.line_reader import LineReader
 from jadis.clients.qwen import logs, tools
 from jadis.clients.records import Record, inside, list_at, parse_time, read_records, table_at, text_at, todos_in
 from jadis.journal.actions import Call
@@ -32,43 +33,44 @@ _TYPED = ("", "mid_turn_user_message")  # The other subtypes of a user's record 
 _INJECTED = ("<qwen:", "<system-reminder>")
 
 
-def read_log(log: Log) -> Steps:
-    path = Path(log.path)
-    reader = _Reader(path, logs.subagent_logs(path), "assistant")
-    yield from reader.read()
-    for subagent in reader.subagents.values():  # Those that have not reported back have no place in the note.
-        yield from (step for step in _Reader(subagent, {}, None).read() if isinstance(step, ToolOutput))
-    info = SessionInfo(path.stem, reader.cwd, reader.branch, reader.title, is_mid_turn=reader.is_mid_turn)
-    yield info._replace(expects="entries" if reader.has_unknown_records else None)
+def read_log(log: Log) -> LineReader:
+    return _Reader(Path(log.path), "assistant")
 
 
-class _Reader:
-    def __init__(self, path: Path, subagents: dict[str, Path], role: Role | None) -> None:
-        self.path, self.subagents, self.role = path, subagents, role
+class _Reader(LineReader):
+    def __init__(self, path: Path, role: Role | None) -> None:
+        self.files, self.path, self.role = [str(path)], path, role
         self.time = datetime.fromtimestamp(path.stat().st_mtime, UTC)
         self.cwd = self.branch = self.title = ""
         self.is_mid_turn = self.has_unknown_records = False
         self.calls: dict[str, tuple[str, Record]] = {}
         self.tasks: dict[str, str] = {}
         """What each subagent was asked to do, by the id of its call."""
+        self.reported: set[str] = set()
 
-    def read(self) -> Iterator[Step]:
-        for record in read_records(str(self.path)):
-            self.time = parse_time(record.get("timestamp")) or self.time
-            self.cwd, self.branch = self.cwd or text_at(record, "cwd"), text_at(record, "gitBranch") or self.branch
-            kind, source = record.get("type"), text_at(record, "uuid") or self.time.isoformat()
-            parts = markup.parts(table_at(record, "message").get("parts"))
-            if kind == "system":
-                yield from self._system(source, text_at(record, "subtype"), table_at(record, "systemPayload"))
-            elif kind == "user" and parts:
-                yield from self._user(source, record, markup.texts(parts))
-            elif kind == "assistant":
-                yield from self._assistant(source, parts)
-            elif kind == "tool_result":
-                for part in parts:
-                    yield from self._result(table_at(part, "functionResponse"), table_at(record, "toolCallResult"))
-            else:
-                self.has_unknown_records = True
+    def take(self, record: Record) -> Iterator[Step]:
+        self.time = parse_time(record.get("timestamp")) or self.time
+        self.cwd, self.branch = self.cwd or text_at(record, "cwd"), text_at(record, "gitBranch") or self.branch
+        kind, source = record.get("type"), text_at(record, "uuid") or self.time.isoformat()
+        parts = markup.parts(table_at(record, "message").get("parts"))
+        if kind == "system":
+            yield from self._system(source, text_at(record, "subtype"), table_at(record, "systemPayload"))
+        elif kind == "user" and parts:
+            yield from self._user(source, record, markup.texts(parts))
+        elif kind == "assistant":
+            yield from self._assistant(source, parts)
+        elif kind == "tool_result":
+            for part in parts:
+                yield from self._result(table_at(part, "functionResponse"), table_at(record, "toolCallResult"))
+        else:
+            self.has_unknown_records = True
+
+    def finish(self) -> Steps:
+        for call_id, log in logs.subagent_logs(self.path).items():
+            if call_id not in self.reported:  # It has no place in the note, but its actions are real.
+                yield from (step for step in _work_in(log, None) if isinstance(step, ToolOutput))
+        info = SessionInfo(self.path.stem, self.cwd, self.branch, self.title, is_mid_turn=self.is_mid_turn)
+        yield info._replace(expects="entries" if self.has_unknown_records else None)
 
     def _system(self, source: str, subtype: str, payload: Record) -> Iterator[Step]:
         if subtype == "custom_title":
@@ -144,7 +146,11 @@ class _Reader:
                 yield from self._subagent(call_id, text_at(shown, "result") or output)
 
     def _subagent(self, call_id: str, answer: str) -> Iterator[Step]:
-        log = self.subagents.pop(call_id, None)
-        yield Subagent(
-            call_id, self.time, self.tasks[call_id], answer, _Reader(log, {}, "subagent").read() if log else ()
-        )
+        log = logs.subagent_logs(self.path).get(call_id)
+        self.reported.add(call_id)
+        yield Subagent(call_id, self.time, self.tasks[call_id], answer, _work_in(log, "subagent") if log else ())
+
+
+def _work_in(subagent_log: Path, role: Role | None) -> Iterator[Step]:
+    reader = _Reader(subagent_log, role)
+    return (step for record in read_records(str(subagent_log)) for step in reader.take(record))
