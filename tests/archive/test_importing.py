@@ -56,6 +56,7 @@ def test_each_conversation_becomes_a_note_at_its_date_and_is_found(kind, home, t
     memory.update(rebuild=True)
     assert files_in(home / ".local/share") == before
     assert memory.status().problems == []
+    assert f"{kind.agent}: 2 sessions imported" in cli("status").out
 
 
 def test_an_export_is_read_in_every_form(home, tmp_path, memory):

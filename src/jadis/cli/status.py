@@ -6,6 +6,7 @@ from jadis.cli.command import Arguments, command
 from jadis.cli.options import JSON
 from jadis.cli.terminal import say, say_json
 from jadis.clients.base import WithHooks
+from jadis.clients.exports import Importable
 from jadis.setup.status import AgentInfo
 from jadis.system.places import Places
 from jadis.text import count
@@ -43,7 +44,9 @@ def _show_agents(agents: list[AgentInfo]) -> None:
     in_use = [agent for agent in agents if agent.sessions or agent.logs or agent.hooks_installed or agent.last_error]
     for agent in in_use:
         row = f"{count(agent.sessions, 'session')} archived, {count(agent.logs, 'log')} on disk"
-        if agent.name in with_hooks:
+        if isinstance(clients.load(agent.name), Importable):
+            row = f"{count(agent.sessions, 'session')} imported"
+        elif agent.name in with_hooks:
             ran = f"last ran {_to_minutes(agent.last_run)}" if agent.last_run else "not run yet"
             row += f"; hooks installed, {ran}" if agent.hooks_installed else "; hooks not installed"
         say(styled(f"  {agent.name}:", "bold"), row)
