@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 from datetime import date
 from html import escape
 from itertools import pairwise
@@ -131,18 +130,6 @@ def test_the_page_goes_to_a_temporary_folder_if_the_cache_refuses_it(history, ho
 
 
 # The page
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("there is no Chromium on PATH")
-    api = pytest.importorskip("playwright.sync_api")
-    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path_factory.mktemp("browser"))}
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-gpu", "--disable-quic"], env=environment
-        )
 
 
 @pytest.fixture
