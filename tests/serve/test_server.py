@@ -1,7 +1,9 @@
 """`jadis serve` as a real process: its guard, its JSON, and MCP behind the SDK's client."""
 
 import json
+import os
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import anyio
@@ -9,11 +11,13 @@ import httpx2
 import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
-from support.helpers import ClaudeLog
+from support.helpers import ClaudeLog, session_paths
 from support.serving import TOKEN, serving
 
 from jadis.mcp import server as mcp_server
+from jadis.memory.browsing import BrowsableMemory
 from jadis.serve.access import Access
+from jadis.system.jobs import Reporter
 
 
 @pytest.fixture
@@ -51,7 +55,10 @@ def test_the_api_answers_as_the_command_does_and_sees_what_changes(orchard, home
 
 @pytest.mark.slow
 def test_the_guard(orchard, home, cli):
-    with serving("--allow-host", "mini.example", JADIS_TOKEN="") as served:
+    os.mkfifo(opened := home / "opened")
+    (browser := home / "browser").write_text(f'#!/bin/sh\necho "$1" > {opened}\n')
+    browser.chmod(0o700)
+    with serving("--allow-host", "mini.example", opens=True, JADIS_TOKEN="", BROWSER=str(browser)) as served:
         token = cli("serve", "--token").out.strip()
         assert (home / ".local/state/jadis/token").stat().st_mode & 0o777 == 0o600
 
@@ -64,6 +71,16 @@ def test_the_guard(orchard, home, cli):
         assert {ask(key=key).status_code for key in (TOKEN, token[:-1])} == {401}
         assert ask("/mcp", TOKEN, "POST").status_code == 401
         assert ask(f"/api/search?q=apples&token={token}", TOKEN).status_code == 401
+
+        data = "results note note/page choices recent timeline projects project graph rule".split()
+        assert {ask(f"/api/{name}", TOKEN).status_code for name in data} == {401}
+        assert "script-src 'self'" in ask("/", TOKEN).headers["content-security-policy"]
+
+        for address in (opened.read_text().strip(), served.page):  # Each signs in once, and neither holds the token.
+            page, ticket = address.split("/#ticket=")
+            assert (page, ask(key=ticket).status_code) == (served.address, 401)
+            assert ask("/api/sign-in", ticket, "POST").json() == {"token": token}
+            assert ask("/api/sign-in", ticket, "POST").status_code == 401
 
         assert [ask(host=name).status_code for name in ("localhost:9", "mini.example", "other.example")] == [
             200,
@@ -98,6 +115,7 @@ def test_mcp_has_the_same_tools_and_reads_only_the_collections(orchard, home, me
 
     with serving(CLAUDE_CODE_SESSION_ID="the-one-that-started-it") as served:
         anyio.run(converse, served.address)
+        assert served.http.get("/api/note", params={"ref": str(home / "diary.md")}).status_code == 404
     [line] = memory.actions()
     assert (line.title, line.session_id or None, line.project or None) == ("Pears go north", None, None)
 
@@ -117,6 +135,34 @@ def test_mcp_has_the_same_tools_and_reads_only_the_collections(orchard, home, me
 def test_the_names_that_it_answers_to(host, on_loopback, on_a_network):
     assert Access(TOKEN, "127.0.0.1", [], is_loopback=True).allows_host(host) == on_loopback
     assert Access(TOKEN, "0.0.0.0", [], is_loopback=False).allows_host(host) == on_a_network
+
+
+def test_a_ticket_expires(monkeypatch):
+    access = Access(TOKEN, "127.0.0.1", [], is_loopback=True)
+    ticket, later = access.new_ticket(), time.time() + 16 * 60
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert access.token_for(ticket) is None
+
+
+def test_a_large_archive_is_checked_by_its_folders_and_the_vault_note_by_note(orchard, home, memory, monkeypatch):
+    monkeypatch.setattr("jadis.index.warm._FEWEST_NOTES", 1)
+    warm, [note] = BrowsableMemory(Reporter()), session_paths(home)
+    assert warm.search("espalier")
+    orchard.write("Scab.md", "Quinces get it too.")
+    assert warm.search("quinces")
+    note.with_name("copy.md").write_text("Medlars, brought by a sync.")
+    assert warm.search("medlars")
+
+    note.write_text(note.read_text() + "Walnuts, typed in place.")
+    assert not warm.search("walnuts")
+    later = time.monotonic() + 31
+    monkeypatch.setattr(time, "monotonic", lambda: later)
+    assert warm.search("walnuts")
+
+    note.write_text(note.read_text() + " Damsons, which another process indexes.")
+    memory.update()
+    assert warm.search("damsons")
+    assert memory.update().changed == 0
 
 
 def test_what_stops_it_from_starting_is_named(cli, monkeypatch):

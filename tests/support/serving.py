@@ -17,6 +17,8 @@ TOKEN = "a-token-for-tests"
 class Served(NamedTuple):
     process: subprocess.Popen
     address: str
+    page: str
+    """The address that signs a browser in."""
     http: httpx2.Client
     """A client that sends `TOKEN`."""
 
@@ -27,15 +29,25 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def serving(*arguments, **variables):
-    command = [sys.executable, "-m", "jadis", "serve", "--port", "0", "--json", *arguments]
-    environment, pipe = os.environ | {"JADIS_TOKEN": TOKEN} | variables, subprocess.PIPE
+def serving(*arguments, environment=os.environ, opens=False, **variables):
+    command = [
+        sys.executable,
+        "-m",
+        "jadis",
+        "serve",
+        "--port",
+        "0",
+        "--json",
+        *["--no-open"] * (not opens),
+        *arguments,
+    ]
+    environment, pipe = environment | {"JADIS_TOKEN": TOKEN} | variables, subprocess.PIPE
     with subprocess.Popen(command, env=environment, stdout=pipe, stderr=pipe, text=True) as process:
         try:
             lines = list(takewhile(lambda line: line != "}\n", process.stdout))
             assert lines, process.stderr.read()
             printed, headers = json.loads("".join(lines) + "}"), {"authorization": f"Bearer {TOKEN}"}
             with httpx2.Client(base_url=printed["address"], headers=headers, timeout=120, trust_env=False) as http:
-                yield Served(process, printed["address"], http)
+                yield Served(process, printed["address"], printed["page"], http)
         finally:
             process.kill()

@@ -44,7 +44,7 @@ COMMANDS = {
     "recover": ("recover", "Write the session notes that went missing again, from their logs"),
     "bench": ("bench", "Measure each way to search, on your own questions"),
     "completion": ("completion", "Print the completion script for bash, zsh or fish"),
-    "serve": ("serve", "Serve the memory over HTTP, to agents on other machines"),
+    "serve": ("serve", "Browse the memory in a page, and serve it to other machines"),
     "mcp": ("mcp", "Serve the memory over MCP, on standard input and output"),
     "hook": ("hook", "Handle one of an agent's hook events, read from standard input"),
 }

@@ -74,4 +74,4 @@ def demo(args: Arguments, _: Memory) -> None:
                     raise JadisError(f"The demo stopped at `jadis {line}`.")
     if not args.semantic:
         say("\n`jadis demo --semantic` also searches by meaning.", end="")
-    say("\nNow with your own notes and history: `jadis setup VAULT`.")
+    say("\nNow with your own notes and history: `jadis setup VAULT`. Then `jadis serve` shows them in a page.")

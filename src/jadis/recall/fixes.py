@@ -43,6 +43,15 @@ def fixes(catalogue: Catalogue, history: ProjectHistory, error: str) -> Results[
     return Results((_fix(catalogue, row) for row in same or alike), notices)
 
 
+def latest_fixes(catalogue: Catalogue, history: ProjectHistory, count: int) -> list[Fix]:
+    """Return the errors that were fixed, newest first, each with its last fix."""
+    latest: dict[str, FactRow] = {}
+    for row in history.facts(ERROR):
+        if len(latest) < count and row.details["state"] in ("fixed", "pasted"):
+            latest.setdefault(row.key, row)
+    return [_fix(catalogue, row) for row in latest.values()]
+
+
 def _fix(catalogue: Catalogue, row: FactRow) -> Fix:
     seen: Sighting = row.details
     what = seen["state"], seen["error"], seen["command"]

@@ -1,9 +1,10 @@
-"""Who may use the server: the token, and the names by which it may be reached."""
+"""Who may use the server: the token, the tickets that sign a browser in, and the names by which it may be reached."""
 
 import os
 import re
 import secrets
 import socket
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import ip_address
@@ -13,6 +14,8 @@ from urllib.parse import urlsplit
 from jadis.errors import UsageError
 from jadis.system.files import locked, read_text, write_atomically
 from jadis.system.places import Places
+
+_TICKET_LIFE = 15 * 60  # seconds
 
 
 def token_file() -> Path:
@@ -40,12 +43,22 @@ def _stored_token(path: Path) -> str:
 class Access:
     def __init__(self, token: str, host: str, other_names: Iterable[str], *, is_loopback: bool) -> None:
         self._token, self._is_loopback = token, is_loopback
+        self._tickets: dict[str, float] = {}
         machine = socket.gethostname()
         own = [] if is_loopback else [machine, machine.partition(".")[0], machine.partition(".")[0] + ".local"]
         self._names = {"localhost", *(_name_in(name) for name in (host, *own, *other_names))} - {""}
 
     def is_token(self, key: str) -> bool:
         return secrets.compare_digest(key.encode(errors="replace"), self._token.encode())
+
+    def new_ticket(self) -> str:
+        """Return a key that buys the token once, soon. So an address that holds it is harmless in a log or in `ps`."""
+        self._tickets[ticket := secrets.token_urlsafe(16)] = time.time() + _TICKET_LIFE
+        return ticket
+
+    def token_for(self, key: str) -> str | None:
+        """Return the token in exchange for a ticket, or for itself."""
+        return self._token if self.is_token(key) or self._tickets.pop(key, 0) > time.time() else None
 
     def allows_host(self, header: str) -> bool:
         """A web site can point its own name at this machine, so names must be known. It cannot do so with a number."""

@@ -15,20 +15,24 @@ from jadis.serve.guard import refusal
 from jadis.system.files import explain, is_panic
 from jadis.text import defused
 
+Json = dict[str, Any]
 Names = Annotated[list[str] | None, BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 """An argument that may be repeated."""
+
+checked = validate_call(config={"arbitrary_types_allowed": True})
+"""It makes a function convert its arguments to their types, and refuse those that are wrong or unknown."""
 
 
 def endpoint(path: str, function: Callable[..., object], method: str = "GET") -> Route:
     """Route a path to a function that takes the memory, then keyword arguments. It runs in a thread."""
-    checked = validate_call(config={"arbitrary_types_allowed": True})(function)
+    call = checked(function)
 
     def answer(request: Request) -> Response:
         given = {name: list(filter(None, request.query_params.getlist(name))) for name in request.query_params}
         arguments = {name: values if values[1:] else values[0] for name, values in given.items() if values}
         memory: Memory = request.app.state.memory
         try:
-            return _as_response(checked(memory, **arguments))
+            return _as_response(call(memory, **arguments))
         except ValidationError as error:
             return refusal(400, " ".join(f"`{str(each['loc'][0])[:80]}`: {each['msg']}." for each in error.errors()))
         except (JadisError, OSError) as error:

@@ -1,5 +1,7 @@
 """The checks that every request passes before it is routed, and the headers that every response carries."""
 
+from collections.abc import Container
+
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -23,11 +25,22 @@ def refusal(status: int, message: str) -> Response:
     return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
 
 
-class Guard:
-    """ASGI middleware. Every path needs the token."""
+def bearer(headers: Headers) -> str:
+    scheme, _, key = headers.get("authorization", "").partition(" ")
+    return key.strip() if scheme.lower() == "bearer" else ""
 
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self._app, self._access = app, access
+
+def unauthorised() -> Response:
+    refused = refusal(401, "Send `Authorization: Bearer TOKEN`. `jadis serve --token` prints the token.")
+    refused.headers["www-authenticate"] = "Bearer"
+    return refused
+
+
+class Guard:
+    """ASGI middleware. Every path but the open ones needs the token."""
+
+    def __init__(self, app: ASGIApp, access: Access, open_paths: Container[str]) -> None:
+        self._app, self._access, self._open_paths = app, access, open_paths
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -41,7 +54,7 @@ class Guard:
             await send(message)
 
         headers = Headers(scope=scope)
-        answer = self._refuse_sender(headers) or _refuse_size(scope, headers) or self._check_token(headers)
+        answer = self._refuse_sender(headers) or _refuse_size(scope, headers) or self._check_token(scope, headers)
         return await (answer or self._app)(scope, receive, send_with_headers)
 
     def _refuse_sender(self, headers: Headers) -> Response | None:
@@ -55,13 +68,8 @@ class Guard:
             return refusal(403, "Another web site may not call this server.")
         return None
 
-    def _check_token(self, headers: Headers) -> Response | None:
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and self._access.is_token(token.strip()):
-            return None
-        refused = refusal(401, "Send `Authorization: Bearer TOKEN`. `jadis serve --token` prints the token.")
-        refused.headers["www-authenticate"] = "Bearer"
-        return refused
+    def _check_token(self, scope: Scope, headers: Headers) -> Response | None:
+        return None if scope["path"] in self._open_paths or self._access.is_token(bearer(headers)) else unauthorised()
 
 
 def _refuse_size(scope: Scope, headers: Headers) -> Response | None:

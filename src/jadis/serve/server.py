@@ -11,6 +11,7 @@ from jadis.errors import JadisError
 from jadis.memory import Memory
 from jadis.serve.access import Access, read_token
 from jadis.system.files import explain
+from jadis.system.jobs import Reporter
 
 
 class Server:
@@ -26,10 +27,17 @@ class Server:
         name = "localhost" if number.is_unspecified else host.strip("[]")
         self.address = f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
 
-    def run(self, memory: Memory, when_ready: Callable[[], None]) -> None:
+    def signing_in(self) -> str:
+        """Return an address of the page that signs one browser in. Browsers never send what follows the `#`."""
+        return f"{self.address}/#ticket={self._access.new_ticket()}"
+
+    def run(self, reporter: Reporter, when_ready: Callable[[], None]) -> None:
         import uvicorn
 
+        from jadis.memory.browsing import BrowsableMemory
         from jadis.serve.app import application
+
+        memory = BrowsableMemory(reporter)
 
         def start() -> None:
             when_ready()
