@@ -148,7 +148,7 @@ function placeLabels() {
       const colour = isSession
         ? mix(palette.dim, palette.text, state.lit ? 1 : 0.7 * node.freshness)
         : mix(node.colour, palette.text, 0.35);
-      const insists = state.lit ? candidates.length < 40 : size > 17;
+      const insists = state.lit ? candidates.length < 40 : camera.scale > 1 && size > 19;
       const avoiding = isSession && size * node.freshness < 9 ? FOLDER : NODE; // The brightest may cover a folder.
       place(node, size, spriteOf(node.label, node.type, colour), { avoiding, insists });
     }
