@@ -97,6 +97,16 @@ def test_the_skill_is_archived_as_it_was_typed(client, home, agent, program):
     assert said(note, "person") == ["/skill:recall retry backoff" if agent == "pi" else "/recall retry backoff"]
 
 
+def test_pi_is_restored_at_once_after_a_compaction_in_the_middle_of_a_run(real_client, home):
+    pi = real_client("pi", "pi")
+    (home / ".pi/agent/settings.json").write_text('{"compaction": {"reserveTokens": 126500}}')  # nearly all there is
+    # The restore quotes the prompt, so the scripted model would start again without a move for it.
+    script = {"Run two checks": [{"shell": "git log"}, {"say": "Clean."}], "</jadis-memory>": [{"say": "Clean."}]}
+    requests = pi.run("ask", prompt="Run two checks please", script=script)
+    after = next(request for request in requests if "was compacted into" in request)
+    assert injected(after).count("Run two checks please") == 1
+
+
 def test_a_session_goes_on_in_the_same_note_after_an_upgrade(real_client, home):
     real_client("opencode", "opencode").run("main", "fork", "wait")
     upgraded = real_client("opencode", "opencode2")

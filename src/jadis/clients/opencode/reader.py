@@ -163,7 +163,7 @@ def _is_under_way(row: Row) -> bool:
 def _prompt(key: str, row: Row) -> Message:
     stored = markup.before_upgrade(text_at(row.data, "text"))
     images = ["(image)" for file in list_at(row.data, "files") if text_at(file, "mime").startswith("image/")]
-    skills = " ".join(f"/{text_at(skill, 'name')}" for skill in list_at(row.data, "skills"))
+    skills = " ".join(f"@{text_at(skill, 'name')}" for skill in list_at(row.data, "skills"))
     text = "\n\n".join([*images, text_at(row.data, "command") or markup.typed(stored) or skills])
     return Message(key, row.time, "person", text, is_scripted=markup.is_from_run(stored), keyed_by=stored)
 

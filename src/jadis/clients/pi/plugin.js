@@ -18,6 +18,7 @@ export default function (pi) {
   const on = (name, handler) => pi.on(name, quietly(handler));
   const handOver = (context) => void (context && pi.sendMessage(hidden(context), { triggerTurn: false }));
   let brief; // It is fetched while the person types, and goes with their first prompt.
+  let restore;
 
   on("session_start", (event, ctx) => {
     const isResumed = ctx.sessionManager.getEntries().some((entry) => entry.message?.role === "user");
@@ -48,7 +49,16 @@ export default function (pi) {
     handOver(await tell("PostToolUse", ctx, call));
   });
 
-  on("session_compact", async (_, ctx) => handOver(await tell("SessionStart", ctx, { source: "compact" })));
+  on("session_compact", async (_, ctx) => handOver((restore = await tell("SessionStart", ctx, { source: "compact" }))));
+
+  // In the middle of a run, pi stores the restore only after the next reply, which needs it most.
+  on("context", ({ messages }) => {
+    const content = restore;
+    restore = undefined;
+    if (!content || messages.some((message) => message.content === content)) return;
+    return { messages: [...messages, { role: "custom", ...hidden(content), timestamp: Date.now() }] };
+  });
+
   on("agent_settled", (_, ctx) => void quietly(tell)("Stop", ctx));
   on("session_shutdown", (event, ctx) => tell("SessionEnd", ctx, { reason: event.reason === "new" ? "clear" : "" }));
 }
