@@ -131,6 +131,10 @@ def test_the_reader_of_a_session(visit, served, size):
     is_dark = page.evaluate("getComputedStyle(document.documentElement).backgroundColor") == "rgb(10, 9, 19)"
     assert is_dark == (size == "phone")
 
+    for key, request in zip("jjk", ("Prune the apples", "From now on", "Prune the apples"), strict=True):
+        page.keyboard.press(key)
+        expect(page.locator(":focus")).to_contain_text(request)
+
     page.get_by_role("button", name="Copy resume command").click()
     expect(page.locator("#toast")).to_have_text("Copied")
     short_id = page.evaluate("navigator.clipboard.readText()").removeprefix("jadis resume ")

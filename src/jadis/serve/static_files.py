@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from starlette.responses import FileResponse
+from starlette.responses import Response
 from starlette.routing import Route
 
 from jadis.web.graph import hashes
@@ -25,7 +25,9 @@ def static_routes() -> list[Route]:
 
 
 def _route(path: str, file: Path) -> Route:
-    async def answer(_: object) -> FileResponse:
-        return FileResponse(file, media_type=_TYPES[file.suffix], headers={"content-security-policy": _POLICY})
+    content = file.read_bytes()  # Reading it for each request would wait for a thread, behind the searches.
+
+    async def answer(_: object) -> Response:
+        return Response(content, media_type=_TYPES[file.suffix], headers={"content-security-policy": _POLICY})
 
     return Route(path, answer)

@@ -65,7 +65,9 @@ export const valuesOf = (form) => Object.fromEntries([...new FormData(form)].fil
 
 /** A row of menus that leads to another address whenever one changes. */
 export function menus(addressOf, ...controls) {
-  const form = el("form.pills", { onchange: () => (location.hash = addressOf(valuesOf(form))) }, controls);
-  form.addEventListener("change", () => setTimeout(() => form.reset())); // Back shows this form again.
-  return form;
+  const onchange = ({ currentTarget: form }) => {
+    location.hash = addressOf(valuesOf(form));
+    form.reset(); // Back will show this very form again.
+  };
+  return el("form.pills", { onchange }, controls);
 }

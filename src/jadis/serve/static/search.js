@@ -14,6 +14,7 @@ const FIRST = 15;
 const TOKENS_FOR_EACH = 250;
 
 export async function search(given) {
+  const { step } = history.state;
   const choices = await ask("choices");
   if (!choices.kind.length) return { node: emptyMemory() };
 
@@ -48,7 +49,7 @@ export async function search(given) {
     running?.abort();
     const { signal } = (running = new AbortController());
     const { when, ...values } = valuesOf(form);
-    if (form.isConnected) replaceAddress(toSearch(values));
+    if (history.state?.step === step) replaceAddress(toSearch(values)); // The user may have left meanwhile.
     const [said, shown] = await answerTo(values, limit, signal).catch((error) => ["", trouble(error, () => update())]);
     if (signal.aborted) return;
     fill(status, said);
