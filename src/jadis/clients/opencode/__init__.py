@@ -20,11 +20,13 @@ class Opencode(WithHooks, Installable, Resumable):
         return places.folder("XDG_DATA_HOME", ".local/share") / "opencode"
 
     def find_logs(self, config: Config) -> list[Log]:
-        folder = self.folder(config.places)
-        moved = [path for path in self._databases(config.places) if path not in _databases_in(folder)]
+        named = self._named_database(config.places)
+        moved = [path for path in named if path not in _databases_in(self.folder(config.places))]
         return [*super().find_logs(config), *self._sessions_in(moved)]
 
     def logs_in(self, folder: Path) -> Iterator[Log]:
+        if not folder.is_dir():
+            return
         if databases := _databases_in(folder):
             yield from self._sessions_in(databases)
             return
@@ -38,10 +40,10 @@ class Opencode(WithHooks, Installable, Resumable):
 
             yield from logs.find(database)
 
-    def _databases(self, places: Places) -> list[Path]:
-        folder = self.folder(places)
-        named = folder / (os.environ.get("OPENCODE_DB", "") if places.is_own else "")
-        return [named] if named.is_file() else _databases_in(folder)
+    def _named_database(self, places: Places) -> list[Path]:
+        """Return the database that `OPENCODE_DB` names, if there is one. A relative path starts at the data folder."""
+        name = os.environ.get("OPENCODE_DB") if places.is_own else None
+        return [path] if name and (path := self.folder(places) / name).is_file() else []
 
     def session_stamp(self, database: str, session: str) -> int | None:
         from jadis.clients.opencode import logs
@@ -59,8 +61,8 @@ class Opencode(WithHooks, Installable, Resumable):
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
         from jadis.clients.opencode import logs
 
-        event = plugin_event(payload)
-        return event and logs.placed(event, self._databases(Places()))
+        event, places = plugin_event(payload), Places()
+        return event and logs.placed(event, self._named_database(places) or _databases_in(self.folder(places)))
 
     def resume_command(self, session_id: str, config: Config) -> list[str] | None:
         logs = self.find_logs(config)
