@@ -561,6 +561,8 @@ def test_a_served_graph_opens_the_reader_in_the_top_window(home, vault, memory, 
         page.goto("http://localhost/")
         frame = page.frames[1]
         frame.wait_for_selector("body[data-ready]")
+        page.keyboard.type("/")
+        assert frame.evaluate("document.activeElement.id") == "search"
         position = dict(zip("xy", spot(frame, "Study"), strict=True))
         assert "All done." in read_after(lambda: frame.dblclick("#stage", position=position))
         assert "All done." in read_after(lambda: frame.click("text=Read the session"))

@@ -6,7 +6,8 @@ const DIRECTIONS = Array.from({ length: 64 }, (_, at) => [Math.cos(at * TURN), M
 
 function traceCoasts() {
   for (const island of islands) {
-    const shown = island.members.filter((node) => node.shown);
+    const own = [...island.members, ...actions.filter((action) => action.island === island)];
+    const shown = own.filter((node) => node.shown);
     island.sessionCount = sum(shown, (node) => node.type === "session");
     island.coast = shown.length ? coastOf([...new Set(shown.map((node) => node.folder ?? node))]) : [];
   }

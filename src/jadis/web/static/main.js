@@ -13,6 +13,8 @@ function start() {
   wireKeys();
   adapt();
   restoreView();
+  // Keys reach a frame only if it has the focus. A control of the outer page that is in use keeps it.
+  if (data.served && parent.document.activeElement.tabIndex < 0) window.focus();
   addEventListener("pagehide", saveView);
   darkScheme.onchange = () => {
     colourNodes();

@@ -34,8 +34,8 @@ function fillPanel() {
 function sessionDetails(session) {
   const agent = agentOf(session);
   return [
-    heading(session, joined(session.project, agent.title), session.label),
-    element("p", { className: "facts" }, joined(timeOf(session), counted(session.messages, "message"))),
+    heading(session, joined(session.project, agent.title, counted(session.messages, "message")), session.label),
+    element("p", { className: "facts" }, timeOf(session)),
     buttons(
       readerLink(session, "Read the session"),
       agent.resumable && copyButton("Copy resume command", `jadis resume ${session.id}`),
