@@ -7,7 +7,7 @@ from datetime import date
 from html import escape
 from itertools import pairwise
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 import pytest
 from support.helpers import ClaudeLog
@@ -530,25 +530,17 @@ def test_the_canvas_follows_light_and_dark(long):
 # In a server's page
 
 
-@pytest.mark.parametrize("inline", [False, True])
-def test_a_served_graph_opens_the_reader_in_the_top_window(home, vault, memory, browser, inline):
+def test_a_served_graph_opens_the_reader_in_the_top_window(home, vault, memory, browser):
     vault.write("2026-10-27.md", "Frost.")
     vault.write("Trees/Scab & rust #2.md", "Two diseases.")
     session(home, "Study", 27, read=[vault.path / "Trees/Scab & rust #2.md", vault.path / "Trees/Gone.md"])
     memory.update()
     graph, (script, style) = memory.graph(served=True), hashes()
-    source = f'srcdoc="{escape(graph)}"' if inline else 'src="/graph"'
-    pages = {
-        "/": (
-            f'<meta charset="utf-8"><iframe width="900" height="600" {source}></iframe>',
-            f"default-src 'none'; frame-src 'self'; img-src data:; script-src {script}; style-src {style}",
-        ),
-        "/graph": (str(graph), graph.policy),
-    }
+    outer = f'<meta charset="utf-8"><iframe width="900" height="600" srcdoc="{escape(graph)}"></iframe>'
+    policy = f"default-src 'none'; img-src data:; script-src {script}; style-src {style}"
 
     def answer(route):
-        body, policy = pages[urlsplit(route.request.url).path]
-        route.fulfill(body=body, content_type="text/html", headers={"content-security-policy": policy})
+        route.fulfill(body=outer, content_type="text/html", headers={"content-security-policy": policy})
 
     def read_after(click):
         page.evaluate("location.hash = ''")

@@ -279,9 +279,8 @@ class Memory(InstallingMethods, SessionMethods, CollectionMethods, FactMethods):
         `/#/read/ADDRESS` in the top window, where `ADDRESS` is URL-encoded and is one that `get` accepts. It makes no
         request, and takes light or dark from the frame's `color-scheme`.
 
-        Sent as a response, the page needs its `policy` as its Content-Security-Policy, plus `frame-ancestors 'self'`.
-        As a `srcdoc` or a blob it inherits the outer page's policy, which must then allow `img-src data:` and the
-        `script` and `style` of `jadis.web.graph.hashes()`.
+        As a frame's `srcdoc` it inherits the outer page's Content Security Policy, which must allow `img-src data:`
+        and the `script` and `style` of `jadis.web.graph.hashes()`.
         """
         from jadis.web.graph import graph_page
 

@@ -38,8 +38,6 @@ class GraphPage(str):
 
     counts: dict[str, int]
     notices: list[str]
-    policy: str
-    """The Content Security Policy that the page states itself, for a server to send as a header too."""
 
 
 class Hashes(NamedTuple):
@@ -63,7 +61,7 @@ def graph_page(timeline: Timeline, config: Config, readable: Iterable[IndexedFil
         Template(_source("page.html")).substitute(policy=policy, style=_style(), script=_script(), data=data)
     )
     page.counts = {name: len(graph[name]) for name in ("sessions", "files", "actions")}
-    page.notices, page.policy = timeline.notices, policy
+    page.notices = timeline.notices
     return page
 
 
