@@ -38,6 +38,8 @@ def build_memory(home, work, vault, *, embeds=True):
     """Return a memory in `work`, whose clients' folders are links to those of `home`."""
     for client in map(clients.load, clients.NAMES):
         logs = client.folder(Places(home))
+        if not logs.is_relative_to(home):  # It is only imported.
+            continue
         link = work / logs.relative_to(home)
         if link.is_symlink() and link.resolve() != logs.resolve():
             raise UsageError(f"{work} holds the memory of another home. Give --work another folder.")

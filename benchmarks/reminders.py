@@ -34,14 +34,19 @@ def occasions(note):
         yield from (("failure", event.detail) for event in span.events.values() if event.verb == "failed")
 
 
-def replay(sessions, sample):
+def replay(work, sessions, sample):
     """Go through the sessions in order, with a memory that holds only those that ended before each began."""
     tally, given, waiting = Counter(), [], sorted(sessions, key=lambda each: datetime.fromisoformat(each.ended))
     with tempfile.TemporaryDirectory() as home:
         (archive := Path(home, ".local/share/jadis/Sessions")).mkdir(parents=True)
+        if (work / ".cache/jadis/vectors").exists():  # A vector counts only once its passage is in the index.
+            shutil.copytree(work / ".cache/jadis/vectors", Path(home, ".cache/jadis/vectors"))
+            Path(home, ".cache/jadis/models").symlink_to(work.absolute() / ".cache/jadis/models")
         for session in (session for session in sessions if not session.scripted):
             while waiting and datetime.fromisoformat(waiting[0].ended) < datetime.fromisoformat(session.started):
-                shutil.copy(waiting.pop(0).path, archive)
+                note = Path(waiting.pop(0).path)
+                (month := archive / note.parent.name).mkdir(exist_ok=True)
+                shutil.copy(note, month)
             (memory := Memory(home, caller=Caller(folder=session.cwd))).update()
             told = set()
             for occasion, text in occasions(SessionNote(Path(session.path).read_text("utf-8"))):
@@ -68,7 +73,7 @@ def main():
     memory = build_memory(given.home.absolute(), given.work, None, embeds=not given.keyword)
     sessions = memory.recall("last 10 years", everything=True)
     labelled(given.work, sessions, given.prompts)
-    replay(sessions, given.sample)
+    replay(given.work, sessions, given.sample)
 
 
 if __name__ == "__main__":

@@ -32,8 +32,8 @@ class Receipt:
         indexed = {str(config.sessions_folder), str(config.actions_folder)}
         others = scan(str(config.archive), DEFAULT_MASK, lambda _: None, skip=indexed)
         code = stamp_of(os.stat(__file__))  # An upgrade writes every file again.
-        summary = [code, config.values, others, sum(log.stamp for log in logs), "\0".join([log.path for log in logs])]
-        return zlib.crc32(ascii(summary).encode())
+        summary = ascii([code, config.values, others, sum([log.stamp for log in logs])])
+        return zlib.crc32(os.fsencode("\0".join([summary, *[log.path for log in logs]])))
 
     def notes_if_it_holds(self, reporter: Reporter) -> int | None:
         """If nothing has changed, return the number of notes, and warn again of the files that are left out."""
@@ -62,5 +62,5 @@ class Receipt:
     def _state(self) -> int:
         """Sum the stamps of the files in which an update keeps what it knows, and of the folder of index builds."""
         places = self._config.places
-        files = (each for each in entries_of(places.state) if each.is_file() and each.name != _FILE)
-        return sum(stamp_of(os.stat(each)) for each in (*files, store.home_of(places)))
+        files = (each.path for each in entries_of(places.state) if each.is_file() and each.name != _FILE)
+        return sum(stamp_of(os.stat(each)) for each in (*files, str(store.home_of(places))))

@@ -171,8 +171,8 @@ def absence_of(collection: Collection, places: Places) -> str:
 
 def fingerprint(listings: list[Listing]) -> int:
     summary = [
-        (collection.name, str(collection.path), *collection[2:], stamps and (sum(stamps.values()), "\0".join(stamps)))
+        (collection.name, str(collection.path), *collection[2:], stamps and (sum(stamps.values()), len(stamps)))
         for collection, stamps in listings
     ]
-    data = ascii(summary).encode()
+    data = os.fsencode("\0".join([ascii(summary), *("\0".join(stamps or ()) for _, stamps in listings)]))
     return zlib.crc32(data) << 32 | zlib.adler32(data)

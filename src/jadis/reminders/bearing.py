@@ -10,7 +10,7 @@ from jadis.index.store import Index
 from jadis.index.terms import analyse
 from jadis.reminders.gate import FEWEST_WORDS
 
-PLAIN, CLOSE = 1.0, 0.6
+PLAIN, CLOSE = 1.0, 0.5
 """The strengths from which a passage is worth a reminder, and from which its meaning may make it so."""
 
 _LONGEST_PROMPT, _MOST_WORDS, _CANDIDATES = 2000, 60, 16
@@ -39,8 +39,11 @@ class Bearing(NamedTuple):
 
     @property
     def strength(self) -> float:
-        is_enough = len(self.words) >= FEWEST_WORDS and self.weight >= _LEAST_WEIGHT and self.share >= _LEAST_SHARE
-        return self.weight * self.share if is_enough else min(self.weight * self.share, CLOSE - 0.01)
+        """Weight times share. With one word too few it is at most a close call, and with fewer it is none."""
+        lacking = FEWEST_WORDS - len(self.words)
+        if lacking > 1 or self.weight < _LEAST_WEIGHT or self.share < _LEAST_SHARE:
+            return min(self.weight * self.share, CLOSE - 0.01)
+        return min(self.weight * self.share, PLAIN - 0.01) if lacking == 1 else self.weight * self.share
 
 
 def subject_of(prompt: str) -> str:

@@ -11,7 +11,6 @@ from jadis.clients.openclaw import logs, senders, tools
 from jadis.clients.plugins import plugin_source
 from jadis.clients.records import list_at, table_at, text_at
 from jadis.config import Config
-from jadis.periods import now
 from jadis.system.places import Places
 
 _MOMENTS: dict[str, Moment] = {
@@ -78,6 +77,8 @@ class OpenClaw(WithHooks, Installable, Resumable):
         return ["openclaw", "tui", "--session", key] if key else None
 
     def start_command(self, prompt: str) -> list[str]:
+        from jadis.periods import now
+
         key = f"jadis-{now():%Y%m%d-%H%M%S}"  # of its own, or it would land in the main conversation
         return ["openclaw", "tui", "--session", key, "--message", prompt]
 
