@@ -9,7 +9,7 @@ import pytest
 from support.helpers import ClaudeLog, session_paths
 from support.rollouts import Rollout
 
-from jadis.archive import bookmarks
+from jadis.archive import bookmarks, writer
 from jadis.index import sessions as indexing
 from jadis.index.store import CATALOGUE, current_folder
 
@@ -80,7 +80,8 @@ def assert_as_if_read_whole(home, memory):
         assert own == whole
 
 
-def test_a_session_that_grows_is_never_read_whole_again(home, memory, log, whole_reads):
+def test_a_session_that_grows_is_never_read_whole_again(home, memory, log, whole_reads, monkeypatch):
+    monkeypatch.setattr(writer, "as_text", lambda *_: pytest.fail("The whole note was decoded."))
     chance = random.Random(2)
     for number in range(125, 132):
         work(log, number, chance)

@@ -14,15 +14,14 @@ _ECHO_MODELS = ("delivery-mirror", "gateway-injected")  # the "models" of notice
 
 def read_log(log: Log) -> Steps:
     reader = _Reader(log)
-    yield from reader.read(logs.events(log))
-    # A label outlives resets, so it says nothing of one conversation among several.
-    yield reader.conversation(reader.title if reader.reset else logs.label(log) or reader.title)
+    for event in logs.events(log):
+        yield from reader.take(event)
+    yield from reader.finish()
 
 
 class _Reader(Reader):
     def __init__(self, log: Log) -> None:
-        super().__init__()
-        self.log = log
+        super().__init__(log)
         self.reset: Record | None = None
         self.chore = ""
         self.background: dict[str, tuple[str, str, Record]] = {}
@@ -31,7 +30,11 @@ class _Reader(Reader):
         session = text_at(self.header, "id") or (self.log.session or Path(self.log.path).name).partition(".jsonl")[0]
         return self.info(logs.conversation_id(session, self.reset), title)
 
-    def take(self, kind: str, event: Record, message: Record) -> Steps:
+    def last_info(self) -> SessionInfo:
+        # A label outlives resets, so it says nothing of one conversation among several.
+        return self.conversation(self.title if self.reset else logs.label(self.log) or self.title)
+
+    def event(self, kind: str, event: Record, message: Record) -> Steps:
         if kind == "reset":
             yield self.conversation(self.title)
             self.is_mid_turn = False
@@ -39,7 +42,7 @@ class _Reader(Reader):
         elif text_at(message, "customType").startswith("openclaw.nested-tool."):
             yield from self._nested_call(table_at(message, "details"))
         else:
-            yield from super().take(kind, event, message)
+            yield from super().event(kind, event, message)
 
     def prompt(self, message: Record, text: str, images: list[str]) -> Message:
         own, is_scripted = markup.unwrapped(text), markup.is_scripted(text)

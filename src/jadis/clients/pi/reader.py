@@ -4,12 +4,12 @@ The events form a tree, but following one branch would lose rewound turns.
 """
 
 import re
-from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from jadis.clients.base import Log, UnknownFormatError
+from jadis.clients.line_reader import LineReader
 from jadis.clients.pi import session_id_of, tools
-from jadis.clients.records import Record, blocks_of, list_at, parse_time, read_records, table_at, text_at, text_of
+from jadis.clients.records import Record, blocks_of, list_at, parse_time, table_at, text_at, text_of
 from jadis.journal.actions import Call
 from jadis.sessions.steps import Failure, FileUse, Interruption, Message, SessionInfo, Steps, ToolCall, ToolOutput
 
@@ -17,43 +17,45 @@ _BOOKKEEPING = ("session", "session_info", "reset", "custom", "custom_message", 
 _SKILL = re.compile(r'<skill name="([^"\n]+)" location="[^"\n]*">\n.*?\n</skill>(?:\n\n|\Z)', re.S)
 
 
-def read_log(log: Log) -> Steps:
-    reader = Reader()
-    yield from reader.read(read_records(log.path))
-    session = text_at(reader.header, "id") or session_id_of(log)
-    is_scripted = session in reader.scripted_sessions
-    yield reader.info(session, reader.title)._replace(scripted=is_scripted)
+def read_log(log: Log) -> LineReader:
+    return Reader(log)
 
 
-class Reader:
-    def __init__(self) -> None:
+class Reader(LineReader):
+    def __init__(self, log: Log) -> None:
+        self.log, self.files = log, [log.path]
         self.header: Record = {}
         self.time = datetime.fromtimestamp(0, UTC)
         self.source = self.title = ""
-        self.is_understood = self.is_mid_turn = False
+        self.has_content = self.is_understood = self.is_mid_turn = False
         self.scripted_sessions: set[str] = set()
         """Those that the extension marked. A fork copies its origin's mark, so each names its session."""
         # Some models number their calls from zero in each reply, so each call also has a key of its own.
         self.calls: dict[str, tuple[str, str, Record]] = {}
 
-    def read(self, events: Iterable[Record]) -> Steps:
-        has_content = False
-        for event in events:
-            kind, message = text_at(event, "type"), table_at(event, "message")
-            self.time = parse_time(event.get("timestamp")) or self.time
-            # A message that is rewritten or migrated gets a new id, but keeps its own time.
-            self.source = str(message.get("timestamp") or event.get("timestamp") or event.get("id"))
-            is_bookkeeping = kind in _BOOKKEEPING or kind.endswith("_change")
-            has_content |= not is_bookkeeping and message.get("role") not in ("custom", "system")
-            yield from self.take(kind, event, message)
-        if has_content and not self.is_understood:
+    def take(self, record: Record) -> Steps:
+        kind, message = text_at(record, "type"), table_at(record, "message")
+        self.time = parse_time(record.get("timestamp")) or self.time
+        # A message that is rewritten or migrated gets a new id, but keeps its own time.
+        self.source = str(message.get("timestamp") or record.get("timestamp") or record.get("id"))
+        is_bookkeeping = kind in _BOOKKEEPING or kind.endswith("_change")
+        self.has_content |= not is_bookkeeping and message.get("role") not in ("custom", "system")
+        return self.event(kind, record, message)
+
+    def finish(self) -> Steps:
+        if self.has_content and not self.is_understood:
             raise UnknownFormatError
+        yield self.last_info()
+
+    def last_info(self) -> SessionInfo:
+        session = text_at(self.header, "id") or session_id_of(self.log)
+        return self.info(session, self.title)._replace(scripted=session in self.scripted_sessions)
 
     def info(self, session: str, title: str) -> SessionInfo:
         cwd = text_at(self.header, "cwd")
         return SessionInfo(session, cwd, title=title, redacts_id=True, is_mid_turn=self.is_mid_turn)
 
-    def take(self, kind: str, event: Record, message: Record) -> Steps:
+    def event(self, kind: str, event: Record, message: Record) -> Steps:
         role = text_at(message, "role")
         if kind == "session":
             self.header = self.header or event
