@@ -1,5 +1,6 @@
 """A long session is archived and indexed from where the last update stopped, and ends as if it were read whole."""
 
+import json
 import random
 import shutil
 import sqlite3
@@ -7,16 +8,22 @@ from contextlib import closing
 
 import pytest
 from support.helpers import ClaudeLog, session_paths
+from support.qwen_logs import QwenLog
 from support.rollouts import Rollout
 
+from jadis import clients
 from jadis.archive import bookmarks, writer
+from jadis.archive.forgetting.forgotten import keep_out
+from jadis.config import Config
 from jadis.index import sessions as indexing
 from jadis.index.store import CATALOGUE, current_folder
+from jadis.system.places import Places
 
 pytestmark = pytest.mark.slow
 
 WORDS = "ladder orchard kettle lantern harbour meadow quarry thimble walnut ferry 🍐".split()
 TOKEN = "ghp_" + "a1B2" * 9
+ISSUE = "https://github.com/acme/shop/issues/7"
 
 
 def work(log, number, chance):
@@ -59,6 +66,27 @@ def whole_reads(monkeypatch):
 
         monkeypatch.setattr(module, name, recorded)
     return calls
+
+
+@pytest.fixture
+def any_length(monkeypatch):
+    """Even a short log gets a bookmark."""
+    monkeypatch.setattr(bookmarks, "_FEWEST_LINES", 0)
+
+
+def chat(log, subject="ladder"):
+    for number in range(3):
+        log.user(f"Question {number} about the {subject}").assistant("An answer.")
+    return log
+
+
+def configure(text):
+    (path := Places().config_file).parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def bookmarked(home):
+    return b"".join(path.read_bytes() for path in (home / ".cache/jadis/bookmarks").glob("*"))
 
 
 def everything(home, memory):
@@ -177,3 +205,91 @@ def test_a_codex_thread_carries_on_too(home, memory, whole_reads):
     assert memory.update().updated_sessions == 1
     assert whole_reads == []
     assert_as_if_read_whole(home, memory)
+
+
+def test_a_rewound_codex_thread_has_its_bookmark_under_any_name(home, memory, any_length, whole_reads):
+    first, rewound = Rollout(home), Rollout(home, second=30, part="_0199ffff")
+    for thread, number in ((first, 1), (first, 2), (rewound, 3), (rewound, 4)):
+        thread.turn(f"Mend the ladder number {number}", "Mended.").save()
+    named = clients.load("codex").log_at(str(rewound.path))  # as a hook names it
+    memory.update()
+    whole_reads.clear()
+    (session,) = bookmarks.read_from_bookmark(Config(Places()), named).sessions
+    assert (whole_reads, session.last_request) == ([], "Mend the ladder number 4")
+
+
+def test_a_long_note_with_bytes_of_another_encoding_is_added_to(home, memory, log):
+    (path,) = session_paths(home)
+    path.write_bytes(path.read_bytes().replace(b"3.py`", b"3\xe9.py`"))
+    log.user("One more thing about sundials").assistant("Done.").save()
+    assert memory.update().updated_sessions == 1
+    assert "3é.py" in path.read_text()
+
+
+@pytest.mark.parametrize("client", ["claude", "qwen"])
+def test_a_subagent_that_goes_on_after_its_report_loses_no_action(home, memory, any_length, client):
+    if client == "claude":
+        log, subagent = ClaudeLog(home), ClaudeLog(home, "a1")
+        log.tool("Agent", {"description": "Look"}, "It is broken.", details={"agentId": "a1"})
+        subagent.path, run = log.path.with_suffix("") / "subagents/agent-a1.jsonl", subagent.bash
+    else:
+        log, subagent = QwenLog(home), QwenLog(home, "a1")
+        log.tool("agent", {"description": "Look"}, "It is broken.")
+        subagent.path, run = log.path.parent.with_name("subagents") / log.session_id / "agent-a1.jsonl", subagent.shell
+        subagent.save().with_suffix(".meta.json").write_text(json.dumps({"toolUseId": log.call}))
+    run("ls").save()
+    chat(log).save()
+    memory.update()
+    run("gh issue create --title Broken", ISSUE).save()
+    log.user("That is all for today").save()
+    memory.update()
+    assert [action.pointer for action in memory.actions(since="2026-01-01")] == [ISSUE]
+
+
+@pytest.mark.parametrize("arguments", [{"login": {"password": "x7Kq-plum-2931"}}, {"locker": "x7Kq-4"}])
+def test_no_bookmark_holds_a_secret_that_is_a_whole_argument(home, memory, any_length, arguments):
+    configure("redact = ['^x7Kq-\\d$']")
+    call = {"type": "tool_use", "id": "open", "name": "mcp__shop__connect", "input": arguments}
+    chat(ClaudeLog(home)).assistant([call]).save()
+    memory.update()
+    assert b"x7Kq" not in bookmarked(home)
+
+
+def test_a_pattern_that_matches_itself_does_not_stop_bookmarks(home, memory, any_length, whole_reads):
+    configure("redact = ['(?i)project nightjar']")
+    (log := chat(ClaudeLog(home))).save()
+    memory.update()
+    whole_reads.clear()
+    log.user("What of Project Nightjar?").save()
+    memory.update()
+    assert "read_whole" not in whole_reads
+    assert b"nightjar" not in (session_paths(home)[0].read_bytes() + bookmarked(home)).lower()
+
+
+@pytest.mark.parametrize("is_forgotten", [True, False])
+def test_no_forks_bookmark_holds_what_its_origin_must_not_leave(home, memory, any_length, is_forgotten):
+    origin = chat(ClaudeLog(home), "periscope")
+    origin.save()
+    if is_forgotten:
+        memory.update()
+        memory.forget(origin.session_id)
+    else:
+        keep_out(Config(Places()), f"claude-code/{origin.session_id}")
+    origin.fork("f04c", "2026-10-28T10:00:00Z").user("Now the sundial").assistant("Done.").save()
+    memory.update()
+    assert memory.search("sundial")
+    assert b"periscope" not in bookmarked(home)
+
+
+def test_a_fork_carries_on_though_another_session_was_forgotten(home, memory, any_length, whole_reads):
+    origin, other = chat(ClaudeLog(home)), chat(ClaudeLog(home, "07be4"), "periscope")
+    fork = chat(origin.fork("f04c", "2026-10-28T10:00:00Z"), "sundial")
+    for log in (origin, other, fork):
+        log.save()
+    memory.update()
+    memory.forget(other.session_id)
+    for subject in ("kettle", "lantern"):
+        whole_reads.clear()
+        chat(fork, subject).save()
+        memory.update()
+    assert "read_whole" not in whole_reads

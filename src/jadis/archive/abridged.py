@@ -52,4 +52,7 @@ def abridged(path: Path, data: bytes) -> Abridged | None:
     if end - start < _LEAST_HIDDEN or not (data.startswith(b"## ", start) and data.startswith(b"## ", end)):
         return None
     stand_in = _STAND_IN + b"".join(lasting_events(data, start, end)) + b"\n\n"
-    return Abridged(SessionNote(as_text(data[:start] + stand_in + data[end:], path)), data, start, end, stand_in)
+    text = as_text(data[:start] + stand_in + data[end:], path)
+    if stand_in not in text.encode(errors="replace"):  # An editor has left bytes in it that are not UTF-8.
+        return None
+    return Abridged(SessionNote(text), data, start, end, stand_in)

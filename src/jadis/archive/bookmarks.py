@@ -21,6 +21,8 @@ from jadis.clients.base import Log, sessions_of
 from jadis.clients.line_reader import LineReader
 from jadis.clients.records import parse_record, read_lines, read_records
 from jadis.config import Config
+from jadis.notes.escape import clean
+from jadis.privacy.redact import redact
 from jadis.sessions.builder import SessionBuilder
 from jadis.sessions.model import Session, make_key
 from jadis.sessions.steps import SessionInfo, Step, Steps
@@ -48,12 +50,8 @@ def read_whole(config: Config, log: Log) -> Reading:
 def read_from_bookmark(config: Config, log: Log) -> Reading:
     """Read what a log has gained. Its session then has only its last turns, and an `earlier`."""
     with suppress(Exception):  # If the fault is the log's and not the bookmark's, the whole read reports it.
-        saved = _file(config.places, log).read_bytes()
-        if _checksum(saved[4:]) == saved[:4]:
-            place, fingerprint = pickle.loads(saved[4:])
-            now = clients.load(log.agent).steps(log)
-            if isinstance(now, LineReader) and _fingerprint(config, now, place.offset) == fingerprint:
-                return cast("_Place", place).read_on(config, log)
+        if place := _saved_place(config, log):
+            return place.read_on(config, log)
     return read_whole(config, log)
 
 
@@ -116,11 +114,32 @@ class _Place:
         pickler = _TextCollector(stream := io.BytesIO())
         place = _Place(self.reader, builder, self.offset, self.lines)
         pickler.dump((place, _fingerprint(config, self.reader, self.offset)))
-        texts = "\n\n. . .\n\n".join(pickler.texts)  # One must not pass for the value of a name that ends another.
-        return b"" if builder.finds_a_secret(texts) else stream.getvalue()
+        return b"" if _has_a_secret(list(pickler.texts), config) else stream.getvalue()
+
+
+def _saved_place(config: Config, log: Log) -> _Place | None:
+    if not isinstance(reader := clients.load(log.agent).steps(log), LineReader):
+        return None
+    # A log is listed under its first file, but a hook may name its last.
+    saved = _file(config.places, log._replace(path=reader.files[0])).read_bytes()
+    if _checksum(saved[4:]) != saved[:4]:
+        return None
+    place, fingerprint = cast("tuple[_Place, int]", pickle.loads(saved[4:]))
+    place.builder.configure(config)
+    return place if _fingerprint(config, reader, place.offset) == fingerprint else None
+
+
+def _has_a_secret(texts: list[str], config: Config) -> bool:
+    """The texts are joined, which is far quicker, except that one of the user's patterns may ask for a whole text."""
+    patterns = config.secret_patterns
+    joined = "\n\n. . .\n\n".join(texts)  # One must not pass for the value of a name that ends another.
+    matching = (text for pattern in patterns for text in filter(pattern.search, texts))
+    return any(redact(text, patterns) != text for text in map(clean, (joined, *matching)))
 
 
 class _TextCollector(pickle.Pickler):
+    """A pickler that notes each text that it writes, and each field of a record as JSON would spell it."""
+
     def __init__(self, stream: io.BytesIO) -> None:
         super().__init__(stream)
         self.texts: dict[str, None] = {}
@@ -128,6 +147,10 @@ class _TextCollector(pickle.Pickler):
     def persistent_id(self, value: object) -> None:
         if isinstance(value, str):
             self.texts[value] = None
+        elif type(value) is dict:  # A password is often known only by its name.
+            for name, text in value.items():
+                if isinstance(text, str) and isinstance(name, str) and " " not in name:
+                    self.texts[f'"{name}": "{text}"'] = None
 
 
 def _fingerprint(config: Config, reader: LineReader, offset: int) -> int:

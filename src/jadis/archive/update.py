@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from jadis import clients
 from jadis.archive import journal
+from jadis.archive.forgetting.purge import purge_request
 from jadis.archive.forgetting.sweep import sweep
 from jadis.archive.ledger import Ledger, damage_report, discard_ledger, is_corrupt
 from jadis.archive.moving import finish_move
@@ -117,13 +118,15 @@ def _changed_logs(config: Config, ledger: Ledger, reread: bool, named: Collectio
     """Return the logs to read, each with whether the ledger vouches for what an earlier update took from it."""
     # A new rule, or a project that is no longer excluded, applies to the logs already read. So does a new format.
     settings = zlib.crc32(ascii([config.rules, config.excluded, FORMAT]).encode())
+    # Until a purge has discarded them, bookmarks may hold what was forgotten.
+    may_carry_on = not reread and not purge_request(config.places).exists()
     known, changed = ledger.log_stamps(), {}
     for agent in map(clients.load, sorted({agent for agent, _ in named}) or clients.NAMES):
         own = (agent.log_at(name) for owner, name in named if owner == agent.name)
         found = filter(None, own) if named else all_logs(config, agent).values()
         stamps = {log._replace(stamp=log.stamp ^ settings): known.pop(log.name, None) for log in found}
         for log in agent.oldest_first([log for log, last in stamps.items() if last != log.stamp or reread]):
-            changed[log] = stamps[log] is not None and not reread
+            changed[log] = may_carry_on and stamps[log] is not None
     if not named:
         ledger.drop_logs(known)
     return changed

@@ -53,6 +53,11 @@ class NoteWriter:
         is_excluded = self._config.keeps_out(session.agent, session.id, session.cwd)
         return is_excluded or session_name(session.agent, session.id) in self._kept_out
 
+    def may_cache(self, session: Session) -> bool:
+        """Return whether all of a session's text may be kept. A fork also holds that of its origin."""
+        keys = [entry.key for entry in session.entries] if self._kept_out else []
+        return not self.keeps_out(session) and self._kept_out.isdisjoint(self._ledger.owners(keys).values())
+
     def archive(self, session: Session) -> Outcome:
         """Write what is new. Given only a log's last turns, it may raise `NeedsWholeLogError` instead."""
         name = session_name(session.agent, session.id)
@@ -118,10 +123,7 @@ class NoteWriter:
         if not notes or any(note.is_first_format for note in notes.values()):
             return False
         *_, last = notes.values()
-        # A fork of a forgotten session must lose the title that it took from it, which only its first turns show.
-        if last["machine"] != self._machine or (self._forgotten and any(n["forked_from"] for n in notes.values())):
-            return False
-        return any(entry.key == last.last_key for entry in session.entries)
+        return last["machine"] == self._machine and any(entry.key == last.last_key for entry in session.entries)
 
     def _must_wait(self, session: Session, name: str) -> bool:
         """Return whether the session's note is damaged or offloaded. Writing a second one would split the session."""

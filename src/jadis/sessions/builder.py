@@ -106,7 +106,6 @@ class SessionBuilder:
         self.open_calls: dict[str, ToolCall] = {}
         self.last_request = ""
         self._entries: list[Entry] = []
-        self._secret_patterns, self._rules = tuple(config.secret_patterns), config.rules
         self._last_typed_key = ""
         self._is_scripted = False
         self._size = 0
@@ -121,6 +120,10 @@ class SessionBuilder:
         self._dropped_keys = b""
         """The keys of the entries that `abridged` left out. One run of bytes is far quicker to store than a set."""
         self._earlier_actions = 0
+        self.configure(config)
+
+    def configure(self, config: Config) -> None:
+        self._secret_patterns, self._rules = tuple(config.secret_patterns), config.rules
 
     def add(self, step: Step) -> None:
         match step:
@@ -165,11 +168,15 @@ class SessionBuilder:
         )
 
     def abridged(self) -> "SessionBuilder | None":
-        """Return a copy that would carry on as this one, but holds only the last two requests and what followed."""
+        """Return a copy that would carry on as this one, but holds only the last two requests and what followed.
+
+        It must be given `configure` again, since a pattern may spell out the very secret that it hides.
+        """
         requests = (at for at in range(len(self._entries) - 1, 0, -1) if _is_request(self._entries[at]))
         if not (start := next(islice(requests, 1, None), 0)) and not self._dropped_keys:
             return None
         short = copy(self)
+        del short._secret_patterns, short._rules
         short._entries = self._entries[start:]
         short._keys = {entry.key for entry in short._entries}
         short._dropped_keys += "".join([f"{entry.key} " for entry in self._entries[:start]]).encode()
@@ -179,9 +186,6 @@ class SessionBuilder:
         short.actions = [each for each in made if each.action.action != "commit.created" or each is commits[-1]]
         short._earlier_actions = len(short.actions)
         return short
-
-    def finds_a_secret(self, text: str) -> bool:
-        return self.redacted(text) != clean(text)
 
     def redacted(self, text: str) -> str:
         return _redacted(text, self._secret_patterns)

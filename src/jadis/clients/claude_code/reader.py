@@ -56,7 +56,8 @@ class _Reader(LineReader):
         self.calls: dict[str, tuple[str, Record]] = {}
         self.early_results: dict[str, tuple[Record, object]] = {}
         self.background: dict[str, tuple[str, Record]] = {}
-        self.subagents_read: set[Path] = set()
+        self.subagents_read: dict[Path, int] = {}
+        """The size that each subagent's log had when it was read. One may be given more work after its report."""
         self.subagent_tasks: dict[str, str] = {}
         self.queue: list[str] = []
         self.pending_prompts: dict[str, datetime] = {}
@@ -70,8 +71,9 @@ class _Reader(LineReader):
             with self.path.open("rb") as log:
                 self.has_unknown_records = b"\n" in log.read(1 << 20).lstrip()
         self.is_in_note = False  # subagents that have not reported back have no place there, but their actions are real
-        for subagent in sorted(set(logs.subagent_logs(self.path)) - self.subagents_read):
-            yield from self._read_subagent(subagent)
+        for subagent in sorted({*logs.subagent_logs(self.path), *filter(Path.exists, self.subagents_read)}):
+            if subagent.stat().st_size != self.subagents_read.get(subagent):
+                yield from self._read_subagent(subagent)
         yield from self._queued_messages()
         yield self._info(self.path.stem)
 
@@ -318,7 +320,7 @@ class _Reader(LineReader):
             yield from self._read_subagent(log)
 
     def _read_subagent(self, log: Path) -> Steps:
-        self.subagents_read.add(log)
+        self.subagents_read[log] = log.stat().st_size
         reported = self.time
         for record in read_records(str(log)):
             self.time = parse_time(record.get("timestamp")) or self.time

@@ -46,7 +46,8 @@ class _Reader(LineReader):
         self.calls: dict[str, tuple[str, Record]] = {}
         self.tasks: dict[str, str] = {}
         """What each subagent was asked to do, by the id of its call."""
-        self.reported: set[str] = set()
+        self.reported: dict[str, int] = {}
+        """The size of each subagent's log at its report, after which it may be given more work."""
 
     def take(self, record: Record) -> Iterator[Step]:
         self.time = parse_time(record.get("timestamp")) or self.time
@@ -67,7 +68,8 @@ class _Reader(LineReader):
 
     def finish(self) -> Steps:
         for call_id, log in logs.subagent_logs(self.path).items():
-            if call_id not in self.reported:  # It has no place in the note, but its actions are real.
+            # Work that was not reported has no place in the note, but its actions are real.
+            if log.stat().st_size != self.reported.get(call_id):
                 yield from (step for step in _work_in(log, None) if isinstance(step, ToolOutput))
         info = SessionInfo(self.path.stem, self.cwd, self.branch, self.title, is_mid_turn=self.is_mid_turn)
         yield info._replace(expects="entries" if self.has_unknown_records else None)
@@ -147,7 +149,7 @@ class _Reader(LineReader):
 
     def _subagent(self, call_id: str, answer: str) -> Iterator[Step]:
         log = logs.subagent_logs(self.path).get(call_id)
-        self.reported.add(call_id)
+        self.reported[call_id] = log.stat().st_size if log else 0
         yield Subagent(call_id, self.time, self.tasks[call_id], answer, _work_in(log, "subagent") if log else ())
 
 
