@@ -293,3 +293,22 @@ def test_a_fork_carries_on_though_another_session_was_forgotten(home, memory, an
         chat(fork, subject).save()
         memory.update()
     assert "read_whole" not in whole_reads
+
+
+def test_the_actions_that_a_journal_has_lost_come_back_from_the_whole_log(home, memory, any_length):
+    (log := chat(ClaudeLog(home).user("File it").bash("gh issue create --title Broken", ISSUE))).save()
+    memory.update()
+    (journal,) = (home / ".local/share/jadis/Actions").glob("*.md")
+    journal.unlink()
+    chat(log, "sundial").save()
+    memory.update()
+    assert [action.pointer for action in memory.actions(since="2026-01-01")] == [ISSUE]
+
+
+def test_a_long_session_is_found_by_its_title_on_any_of_its_days(home, memory):
+    log = ClaudeLog(home, start="2026-10-20T09:00:00Z").record({"type": "custom-title", "customTitle": "Marmalade"})
+    for number in range(25):
+        chat(log.at("2026-10-21T09:00:00Z") if number == 15 else log)
+    log.save()
+    memory.update()
+    assert [len(memory.search("marmalade", until=day)) for day in ("2026-10-19", "2026-10-20")] == [0, 1]

@@ -12,7 +12,12 @@ from jadis.archive.forgetting.purge import purge_request
 from jadis.archive.forgetting.sweep import sweep
 from jadis.archive.ledger import Ledger, damage_report, discard_ledger, is_corrupt
 from jadis.archive.moving import finish_move
-from jadis.archive.recovery.conflicts import journal_was_reverted, recover_from_copies, remember_journals
+from jadis.archive.recovery.conflicts import (
+    journal_was_reverted,
+    journals_lost_keys,
+    recover_from_copies,
+    remember_journals,
+)
 from jadis.archive.recovery.skipped import save_skipped
 from jadis.archive.recovery.vanished import vanished_report
 from jadis.archive.strays import all_logs
@@ -83,7 +88,11 @@ def archive_logs(
 ) -> Archived:
     """Archive the logs that changed, and commit the ledger. The caller holds the archive's lock."""
     batch = None
-    reread = reread or journal_was_reverted(config)
+    if journals_lost_keys(config):
+        from jadis.archive import bookmarks
+
+        bookmarks.discard_all(config.places)  # They pass over the actions that the journals had.
+        reread = reread or journal_was_reverted(config)
     if reread or (named and not all(ledger.has_log(name) for _, name in named)):
         named = ()  # A new log may be a fork, whose origin must be archived first.
     if logs := _changed_logs(config, ledger, reread, named):

@@ -64,8 +64,9 @@ def analysed(
     chunks: list[Chunk],
     own_terms: Sequence[str] = (),
     part: int = 0,
+    own_days: Iterable[date] = (),
 ) -> Extract:
-    """`own_terms` are facets of the document that its passages do not carry. A long session has several parts."""
+    """The document has `own_terms` and `own_days`, which its passages do not carry. A long session has many parts."""
     facets = _facets(file, document, tags)
     identity = make_id(document.id, facets) + part
     passages = []
@@ -114,7 +115,7 @@ def analysed(
             *[LOOKUP] * chunk.is_lookup,
             *[DECISION] * chunk.is_decision,
         ]
-        fields = {"id": passage.id, "document": document.id, "facets": facets + own_facets, "day": _ordinals([chunk])}
+        fields = {"id": passage.id, "document": document.id, "facets": facets + own_facets, "day": _ordinals(chunk.day)}
         if heading_words:
             words, stems = heading_words + _SEPARATOR + words, heading + _SEPARATOR + stems
         fields |= {"stems": stems, "words": words}
@@ -123,7 +124,8 @@ def analysed(
 
     name_words, name_stems = zip(*map(analyse, [*names, *tags]), strict=True)
     own_terms = [*own_terms, *[DECISION] * any(chunk.is_decision for chunk in chunks)]
-    fields = {"document": document.id, "facets": [*facets, *own_terms], "day": _ordinals(chunks)}
+    days = _ordinals(*own_days, *[chunk.day for chunk in chunks])
+    fields = {"document": document.id, "facets": [*facets, *own_terms], "day": days}
     fields |= {"stems": " ".join([*prose_stems, *heading_stems]), "code_stems": " ".join(code_stems)}
     fields |= {"persons_stems": " ".join(persons_stems), "name_words": _SEPARATOR.join(name_words)}
     fields["name_stems"] = " ".join(dict.fromkeys(name_stems))
@@ -150,8 +152,8 @@ def iso(day: date | None) -> str | None:
     return day.isoformat() if day else None
 
 
-def _ordinals(chunks: Iterable[Chunk]) -> list[int]:
-    return sorted({chunk.day.toordinal() for chunk in chunks if chunk.day})
+def _ordinals(*days: date | None) -> list[int]:
+    return sorted({day.toordinal() for day in days if day})
 
 
 def make_id(*parts: object) -> int:

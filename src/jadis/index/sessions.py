@@ -6,6 +6,7 @@ them as they are, an update reads only what follows them.
 
 import zlib
 from collections.abc import Iterator
+from datetime import date
 from itertools import groupby, pairwise, zip_longest
 
 from jadis.facts.decisions import decision_lines
@@ -122,7 +123,9 @@ class _Session:
         if _opens_with_lookup(spans, settled) and not note.has_users_title:  # it only repeats the question
             names = [""]
         chunks, terms = chunks or [Chunk("", [Line(1, "", False)])], property_terms(note.properties.values)
-        found = analysed(self._file, document, names, self._tags, chunks, terms, settled.parts if settled else 0)
+        # A search within any of the session's days must find its names.
+        part, days = (settled.parts, settled.digest["days"]) if settled else (0, {})
+        found = analysed(self._file, document, names, self._tags, chunks, terms, part, map(date.fromisoformat, days))
         times = _times(spans, settled)
         row = SessionRow(
             document,

@@ -55,6 +55,14 @@ def copies_report(config: Config) -> list[str]:
     return report
 
 
+def journals_lost_keys(config: Config) -> bool:
+    """Return whether one of our journals was deleted, or replaced by a version that lacks some of its actions."""
+    with suppress(OSError, ValueError, AttributeError, TypeError):
+        known, now = json.loads((config.places.state / _KEYS).read_bytes()), _keys_by_journal(config)
+        return any(set(keys).difference(now.get(name, ())) for name, keys in known.items())
+    return False
+
+
 def journal_was_reverted(config: Config) -> bool:
     """Return whether an older version has replaced one of our journals. No edit takes a key from a journal's list."""
     with suppress(OSError, ValueError, AttributeError, TypeError):
