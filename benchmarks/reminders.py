@@ -10,13 +10,15 @@ from datetime import datetime
 from pathlib import Path
 
 from answers import build_memory
+from speed import hook
+from timing import compare, environment
 
 from jadis import Caller, Memory
 from jadis.sessions.note import SessionNote
 
 
 def labelled(work, sessions, path):
-    by_id, tally = {session.session_id: session for session in sessions}, Counter()
+    by_id, tally, hooks = {session.session_id: session for session in sessions}, Counter(), {}
     for prompt in map(json.loads, path.read_text("utf-8").splitlines()):
         reminder = Memory(work, caller=Caller(folder=by_id[prompt["folder_of"]].cwd)).remind(prompt["prompt"])
         helpful = {by_id[each].file for each in prompt["helpful"]}
@@ -24,6 +26,10 @@ def labelled(work, sessions, path):
         outcome = "silent" if not quoted else "helpful" if helpful & quoted else "another session"
         tally["the past would help" if helpful else "it would not", outcome] += 1
         tally["close calls", "all"] += "close call" in reminder.reason
+        if "by meaning" in reminder.reason and not quoted:  # One that speaks would do so only the first time.
+            cwd = by_id[prompt["folder_of"]].cwd
+            hooks["hook (close call)"] = hook(cwd, "UserPromptSubmit", prompt=prompt["prompt"])
+    compare(hooks, environment(work.absolute()))
     print(*(f"{kind}, {outcome}: {number}" for (kind, outcome), number in sorted(tally.items())), sep="\n")
 
 

@@ -11,7 +11,7 @@ from support.paths import ROOT
 from jadis.cli import COMMANDS, load, run
 from jadis.demo import populate
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 REFERENCE = ROOT / "docs/cli.md"
 # The generated reference lists every option, so it does not count as explaining one.
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES if page != REFERENCE)
