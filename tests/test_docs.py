@@ -35,7 +35,7 @@ def test_a_pages_commands_run(page, cli, home, monkeypatch, request):
     for variable in ("PATH", "BROWSER"):  # no real gh, and no browser
         monkeypatch.setenv(variable, "")
     assert cli("setup", "~/vault", "--yes", "--no-semantic").code == 0
-    for line in re.findall(r"(?m)^jadis (.*)", script):
+    for line in re.findall(r"(?m)^jadis (?!serve(?! --token))(.*)", script):  # The server runs until it is stopped.
         done = cli(*shlex.split(line, comments=True))
         assert done.code == 0, f"jadis {line}: {done.err}"
     for program in blocks(page, "python"):
