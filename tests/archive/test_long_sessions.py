@@ -312,3 +312,15 @@ def test_a_long_session_is_found_by_its_title_on_any_of_its_days(home, memory):
     log.save()
     memory.update()
     assert [len(memory.search("marmalade", until=day)) for day in ("2026-10-19", "2026-10-20")] == [0, 1]
+
+
+def test_a_change_is_shown_with_the_pull_request_of_a_later_part(home, memory, cli):
+    log = ClaudeLog(home).user("Mend the pump now").tool("Edit", {"file_path": "/work/shop/pump.py"}, "done")
+    log.bash("git commit -m Pump", "[main 1111111] Pump")
+    for _ in range(25):
+        chat(log)
+    log.bash("git commit -m Other", "[main 2222222] Other")
+    log.bash("gh pr create --fill", "https://github.com/acme/shop/pull/9").save()
+    memory.update()
+    shown = cli("recall", "file", "/work/shop/pump.py").out
+    assert [each in shown for each in ("1111111", "2222222", "pull/9")] == [True, False, True]

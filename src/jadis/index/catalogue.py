@@ -156,14 +156,14 @@ class Catalogue:
     def touches(self, file_name: str, documents: Iterable[int]) -> "dict[int, list[Touch]]":
         """Return what each of these sessions did to files of this name, in order."""
         from jadis.journal.actions import Action
-        from jadis.sessions.touches import Touch
+        from jadis.sessions.touches import Touch, across_parts
 
         found: dict[int, list[Touch]] = {document: [] for document in documents}
-        query = f"SELECT document, touch FROM touches WHERE name = ? AND document {_AMONG} ORDER BY rowid"
+        query = f"SELECT document, touch FROM touches WHERE name IN (?, '') AND document {_AMONG} ORDER BY rowid"
         for document, stored in self._db.execute(query, (file_name, json.dumps(list(found)))):
             touch = Touch(*json.loads(stored))
             found[document].append(touch._replace(actions=[Action(*each) for each in touch.actions]))
-        return found
+        return {document: across_parts(own) for document, own in found.items()}
 
     # Actions
 

@@ -21,9 +21,13 @@ class Touch(NamedTuple):
 
 
 def touches(spans: list[TurnSpan]) -> list[Touch]:
-    """Return each file's first read, and its first change for each request."""
+    """Return each file's first read, and its first change for each request.
+
+    In the later parts of a long session, a touch of no file comes first. It stands for the changes of earlier parts.
+    """
+    earlier = [Touch("changed", "", 0, "", "", [])] if spans and spans[0].exchange > 1 else []
     found: dict[tuple[str, int | None], Touch] = {}
-    awaiting: dict[str, list[Touch]] = {"commit.created": [], "pr.created": []}
+    awaiting = {"commit.created": [*earlier], "pr.created": [*earlier]}
     request, asked_at = "", 0
     for span in spans:
         if span.role == "person" and ((text := span.opening(200)).count(" ") > 2 or not request):
@@ -37,4 +41,17 @@ def touches(spans: list[TurnSpan]) -> list[Touch]:
                 changes = awaiting.get((action := from_description(subject)).action, [])
                 while changes:
                     changes.pop().actions.append(action)
-    return list(found.values())
+    return [*earlier, *found.values()]
+
+
+def across_parts(in_order: list[Touch]) -> list[Touch]:
+    """Give each of a session's changes the commit and the pull request that only came in a later part."""
+    found: list[Touch] = []
+    for touch in in_order:
+        if touch.file:
+            found.append(touch)
+            continue
+        for change in (each for each in found if each.verb == "changed"):
+            kinds = {done.action for done in change.actions}
+            change.actions.extend(done for done in touch.actions if done.action not in kinds)
+    return found
