@@ -162,8 +162,8 @@ class LiveSession:
 
         # This file holds how many compactions the session had when it was last given context.
         count_file = self._places.state / "told" / short_id(self._caller.agent, self._caller.session_id)
-        session = self._read(self._log) if self._config.brief.after_compaction else None
-        compactions = str(sum(entry.role == "summary" for entry in session.entries) if session else 0)
+        session = self._read(self._log, whole=False) if self._config.brief.after_compaction else None
+        compactions = str(session.compactions if session else 0)
         before = count_file.read_text() if count_file.exists() else None
         if before == compactions or (before and not session):
             return ""

@@ -108,7 +108,7 @@ class SessionBuilder:
         self._entries: list[Entry] = []
         self._last_typed_key = ""
         self._is_scripted = False
-        self._size = 0
+        self._size = self._compactions = 0
         self._keys: set[str] = set()
         self._command_positions: dict[str, int] = {}
         self._files_since_message: set[tuple[str, str]] = set()
@@ -164,6 +164,7 @@ class SessionBuilder:
             is_mid_turn=info.is_mid_turn,
             pr_titles=self.pr_titles,
             last_request=self.last_request,
+            compactions=self._compactions,
             earlier=self.actions[: self._earlier_actions] if self._dropped_keys else None,
         )
 
@@ -348,6 +349,7 @@ class SessionBuilder:
             text = " ".join(entry.content) if isinstance(entry.content, Event) else entry.content or ""
             self._size += _ENTRY_SIZE + self._require_room(text)
             self._keys.add(entry.key)
+            self._compactions += entry.role == "summary"
             self._entries.append(entry)
             if entry.role == "person" and not is_relayed and not entry.is_addition:
                 self._last_typed_key = entry.key

@@ -112,6 +112,7 @@ class Session(NamedTuple):
     pr_titles: Mapping[str, str] = {}
     """The titles of the pull requests that it listed or viewed, by number."""
     last_request: str = ""
+    compactions: int = 0
     earlier: list[ActionRecord] | None = None
     """None if the log was read whole. Otherwise `entries` are only its last turns and `actions` only the new ones, and
     these are the earlier actions that a later one may take its title or its address from."""
