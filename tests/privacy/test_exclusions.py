@@ -238,3 +238,11 @@ def test_a_run_that_saves_no_session_leaves_no_line(home, hooks, agent):
     log = str(home / "never-written.jsonl") if agent == "claude-code" else None
     hooks.feed(json.dumps(event | {"transcript_path": log}).encode(), agent)
     assert not archived(home)
+
+
+def test_removing_a_misspelt_exclude_lets_its_sessions_in(home, memory):
+    configure(home, 'exlude = ["orchard"]')
+    ClaudeLog(home).user("Prune the trees").save()
+    assert [memory.update().new_sessions for _ in range(2)] == [0, 0]
+    configure(home, "")
+    assert memory.update().new_sessions == 1

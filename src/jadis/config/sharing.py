@@ -74,6 +74,11 @@ class Exchange:
         """Return the files that hold settings, which are not searched."""
         return [each.path for each in (self.note, *self.copies) if each.is_ours]
 
+    @property
+    def is_due(self) -> bool:
+        """Whether an update has something to write, to the note or to the config file."""
+        return bool(self.incoming or self.outgoing or not self.exists)
+
     def pending(self) -> list[str]:
         """Return what `status` should mention besides the problems, such as changes that are not shared yet."""
         if not self.outgoing or not self._can_publish():

@@ -23,6 +23,8 @@ class Receipt:
         """Take the stamps of the logs and settings. That comes first, so that what changes later is not passed over."""
         self._config, self._path = config, config.places.state / _FILE
         self._inputs: int | None = None
+        if config.exchange and config.exchange.is_due:
+            return
         with suppress(JadisError, OSError):  # The update meets the same error, and knows what to do.
             self._inputs = self._sum_up_inputs()
 
@@ -32,7 +34,7 @@ class Receipt:
         indexed = {str(config.sessions_folder), str(config.actions_folder)}
         others = scan(str(config.archive), DEFAULT_MASK, lambda _: None, skip=indexed)
         code = stamp_of(os.stat(__file__))  # An upgrade writes every file again.
-        summary = ascii([code, config.values, others, sum([log.stamp for log in logs])])
+        summary = ascii([code, config.values, config.excluded, others, sum([log.stamp for log in logs])])
         return zlib.crc32(os.fsencode("\0".join([summary, *[log.path for log in logs]])))
 
     def notes_if_it_holds(self, reporter: Reporter) -> int | None:
