@@ -52,12 +52,12 @@ def digest(note: SessionNote, earlier: Digest | None = None, *, is_last: bool = 
     for span in spans:
         day = _extend_day(days, span.local_time.isoformat())
         day["messages"] += span.role in ("person", "assistant")
-        if span.role == "person" and not day["request"]:
-            day["request"] = span.opening(160)
+        if span.role == "person" and _says_nothing(day["request"]):
+            day["request"] = max(day["request"], span.opening(160, tidy=True), key=len)
     # The last turn may run past midnight.
     if is_last and spans and (ended := note.time("ended")) and ended > spans[-1].time:
         _extend_day(days, ended.astimezone().isoformat())
-    outcome = outcome_of(note) or (earlier["outcome"] if earlier else "")
+    outcome = outcome_of(note, tidy=True) or (earlier["outcome"] if earlier else "")
     unanswered = messages[-1].opening(200) if messages and messages[-1].role == "person" else ""
     return Digest(
         started=note["started"],
@@ -80,13 +80,13 @@ def digest(note: SessionNote, earlier: Digest | None = None, *, is_last: bool = 
     )
 
 
-def outcome_of(note: SessionNote) -> str:
+def outcome_of(note: SessionNote, *, tidy: bool = False) -> str:
     """Return the start of the last closing reply. A turn that has none tells only of plans, so its work serves."""
     spans, announced = note.spans(), ""
     for span in reversed(spans):
         if span.role != "assistant":
             continue
-        reply = span.opening(_OUTCOME_SIZE, last_message=True)
+        reply = span.opening(_OUTCOME_SIZE, last_message=True, tidy=tidy)
         # The agent often ticks its last item, or is interrupted, after it has said all.
         works_on = any(event.verb in _WORK for event in span.closing_events())
         if any(map(str.isalnum, reply)) and not works_on and not (note.is_mid_turn and span is spans[-1]):
@@ -99,6 +99,11 @@ def outcome_of(note: SessionNote) -> str:
             return shorten(" · ".join(work), _OUTCOME_SIZE)
         announced = announced or reply
     return announced
+
+
+def _says_nothing(request: str) -> bool:
+    """A command such as `/init` or `/model opus` gives way to the request that follows it."""
+    return not request or (request.startswith("/") and request.count(" ") < 2)
 
 
 def _extend_day(days: dict[str, Day], moment: str) -> Day:

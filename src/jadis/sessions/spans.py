@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property
 
 from jadis.notes.escape import escape, unescape
+from jadis.notes.flat import flattened
 from jadis.sessions.events import event_line, read_event, unfolded
 from jadis.sessions.model import Event, Role, Turn
 from jadis.system.list_items import BULLETS, item_at
@@ -74,11 +75,16 @@ class TurnSpan:
         text = "\n".join([*self.written[:_LINES_OF_A_START], ""])
         return TurnSpan(self.key, self.role, self.time, self.label, 0, 0, text).turn()
 
-    def opening(self, size: int, *, last_message: bool = False) -> str:
-        """Return the start of the turn's text, or of what it says after its last event, on one line."""
+    def opening(self, size: int, *, last_message: bool = False, tidy: bool = False) -> str:
+        """Return the start of the turn's text, or of what it says after its last event, on one line.
+
+        `tidy` rewrites its lists, tables and code for display. Notes and outlines keep the marks as they were typed.
+        """
         spoken = [at for at, line in enumerate(self.lines) if line and at not in self.events]
         start = max((at for at in self.events if at < spoken[-1]), default=0) if last_message and spoken else 0
         text = unescape("\n".join([self.lines[at].removeprefix("> ") for at in spoken if at >= start][:30]))
+        if tidy:
+            return shorten(flattened(text[: size * 3]), size)
         words = (word for word in text[: size * 3].replace("**", "").split() if word.strip("#`"))
         return shorten(" ".join(words), size)
 
