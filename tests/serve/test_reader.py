@@ -11,6 +11,7 @@ from support.helpers import ClaudeLog, session_paths
 
 from jadis.memory.browsing import BrowsableMemory
 from jadis.search.typed import matching_words
+from jadis.serve.browsing import graph
 from jadis.serve.markdown import line_to_html, to_html
 from jadis.serve.reader import note, note_page
 from jadis.serve.search import results
@@ -21,7 +22,7 @@ ATTRIBUTES = set("href target rel title class start data-line data-kind".split()
 PIECES = [
     *"<script> </script> <img <b> <!-- --> \" ' ` ``` ```html [ ] ( ) ![ [[ ]] | ]( ]: < > \\ * # &#106; &lt;".split(),
     *"javascript:x JAVASCRIPT:x data:text/html,x //other.example https://other.example/a.png file:///a b.md".split(),
-    *[" ", "\n", "\n\n", "> [!idea] ", "- [ ] ", "|:-:|", " onclick=x", "\0", "é", "[a](", "[a]"],
+    *[" ", "\n", "\n\n", "> [!idea] ", "- [ ] ", "|:-:|", " onclick=x", "\0", "é", "==", "%%", "[a](", "[a]"],
 ]
 
 
@@ -51,6 +52,10 @@ def test_no_text_becomes_more_than_formatting_and_safe_links(text):
         ("```dataview\n<b>\n```", "<code>&lt;b&gt;"),
         ("|a|\n|-:|\n|1|", '<td class="right">'),
         ("- Filed <!-- jadis action 12 -->", ">Filed</li>"),
+        ("==An *old* [one](https://a.example)== a == b == c", '<span class="highlight">An <em>old</em> <a '),
+        ("a == b == c, `==d==`, 5%% more", ">a == b == c, <code>==d==</code>, 5%% more<"),
+        ("Sow %%in\nMarch%% leeks", 'Sow <span class="comment">in<br>\nMarch</span> leeks'),
+        ("A\n%%\n<b>\n\n- C\n%%\nD", '<pre class="comment" data-line="11"><code>&lt;b&gt;\n\n- C</code></pre>'),
     ],
 )
 def test_markdown(text, part):
@@ -98,6 +103,23 @@ def test_an_empty_note_and_a_chat_log_open(home, vault, memory, browsable):
     assert html_of(note(browsable, "notes/Empty.md")["page"]) == ""
     second = note(browsable, "chats/log.jsonl")["page"]["parts"][1]
     assert (second["line"], "Two." in second["html"]) == (3, True)
+
+
+def test_a_projects_graph_has_all_its_sessions(home, memory, browsable, monkeypatch):
+    monkeypatch.setattr("jadis.serve.browsing._SESSIONS_DRAWN", 1)
+    for month in (3, 6, 9):
+        ClaudeLog(home, f"in-{month}", start=f"2025-0{month}-01T09:00:00Z").user("Prune").assistant("Pruned.").save()
+    memory.update()
+    assert [graph(browsable, project=name)["html"].counts["sessions"] for name in (None, "orchard")] == [1, 3]
+
+
+def test_search_by_meaning_is_offered_once_there_are_vectors(model, vault, memory, browsable):
+    vault.write("Trees.md", "Cut back the apple branches in winter.")
+    vault.write("Taxes.md", "Send the invoice to the accountant.")
+    assert browsable.choices()["mode"] == []
+    memory.embed()
+    found = [results(browsable, "orchard pruning", mode=mode)["results"] for mode in browsable.choices()["mode"]]
+    assert [each[0]["title"] for each in found] == ["Trees", "Trees"]
 
 
 def test_a_misspelt_word_marks_the_one_that_was_found(vault, browsable):

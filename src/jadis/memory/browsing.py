@@ -62,7 +62,7 @@ class BrowsableMemory(Memory):
     def projects(self, name: str | None = None) -> list[activity.ProjectActivity]:
         return self._read(lambda config, index: activity.projects(_history(config, index, name)))
 
-    def latest_sessions(self, project: str | None, count: int) -> list[SessionInfo]:
+    def latest_sessions(self, project: str | None, count: int | None) -> list[SessionInfo]:
         def ask(config: Config, index: Index) -> list[SessionInfo]:
             return list(Sessions(index).described(_history(config, index, project).sessions(count)).values())
 

@@ -5,6 +5,7 @@ from typing import Literal
 from jadis.errors import NotFoundError
 from jadis.journal.remembered import RULE_ACTIONS
 from jadis.memory.browsing import BrowsableMemory
+from jadis.notes.flat import flattened
 from jadis.periods import today
 from jadis.recall.activity import ProjectActivity
 from jadis.recall.rules import Rule
@@ -62,13 +63,12 @@ def project(memory: BrowsableMemory, /, name: str) -> Json:
     if not (found := memory.projects(name)):
         raise NotFoundError(f"No project is named {name!r}.")
     actions = [each for each in memory.actions(project=name) if each.action not in RULE_ACTIONS]
+    fixes = memory.latest_fixes(name, _MOST_LISTED)
     return found[0].as_dict() | {
         "rules": memory.rules(project=name, everything=True),
         "todo": memory.todo(project=name)[:_MOST_LISTED],
         "commands": memory.commands(project=name)[:_MOST_LISTED],
-        "fixes": [
-            fix._replace(explanation=line_to_html(fix.explanation)) for fix in memory.latest_fixes(name, _MOST_LISTED)
-        ],
+        "fixes": [fix._replace(explanation=line_to_html(flattened(fix.explanation))) for fix in fixes],
         "actions": actions[:_MOST_LISTED],
         "recent": recent(memory, name),
     }
@@ -79,8 +79,8 @@ def set_rule(memory: BrowsableMemory, /, rule: str, verdict: Literal["pin", "dro
 
 
 def graph(memory: BrowsableMemory, /, period: str | None = None, project: str | None = None) -> Json:
-    """With no period, it draws the days of the latest sessions, so that it is not empty after a month away."""
-    if not period and (latest := memory.latest_sessions(project, _SESSIONS_DRAWN)):
-        days = [part.day for session in latest for part in session.activity[-1:]] or [today()]
+    """With no period, it draws all of a project, or else the latest sessions, so that it is never empty."""
+    if not period and (latest := memory.latest_sessions(project, None if project else _SESSIONS_DRAWN)):
+        days = [part.day for session in latest for part in session.activity[0 if project else -1 :]] or [today()]
         period = f"{min(days)} to {max(days)}"
     return {"html": memory.graph(period, project=project, served=True)}

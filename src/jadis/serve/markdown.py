@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from pygments import highlight
@@ -21,6 +22,7 @@ _LONGEST_HIGHLIGHTED = 20_000  # characters. A longer block would keep its page 
 _OUTSIDE = re.compile(r"(?i)https?://|mailto:")
 _BARE_ADDRESS = re.compile(r"""(https?://[^\s<>"`]*[^\s<>"`.,;:!?')\]…])""")
 _WIKILINK = re.compile(r"!?\[\[([^\[\]|\n]{1,300})(?:\|([^\[\]\n]{1,300}))?\]\]")
+_SPANS = {"highlight": re.compile(r"==([^\s=].{0,2000}?)(?<=\S)=="), "comment": re.compile(r"(?s)%%(.{0,2000}?)%%")}
 _CALLOUT = re.compile(r"\[!([\w-]+)\][-+]? *(.*)\n?")
 _TASK = re.compile(r"\[([ xX])\] ")
 _OWN_COMMENT = re.compile(r" ?<!-- jadis [^<>\n]*-->")
@@ -29,7 +31,7 @@ _OWN_COMMENT = re.compile(r" ?<!-- jadis [^<>\n]*-->")
 def to_html(text: str, line: int | None = None, address: str = "") -> str:
     """Given the number of its first line, each block says its own in `data-line`.
 
-    `address` is that of the note, if its wikilinks and relative links lead to other notes.
+    `address` is that of the note, if Obsidian's marks count in it and its links lead to other notes.
     """
     env = {"address": address}
     tokens = _blocks.parse(_OWN_COMMENT.sub("", text), env)
@@ -46,6 +48,7 @@ def to_html(text: str, line: int | None = None, address: str = "") -> str:
 
 def line_to_html(text: str) -> str:
     """Render a line that is quoted in a list, where it may have code and emphasis, but no block."""
+    text += "`" * (text.endswith("…") and text.count("`") % 2)  # It was cut short in the middle of some code.
     html: str = _markdown.renderer.render([Token("inline", "", 0, children=_inline(text, {}))], _markdown.options, {})
     return html
 
@@ -112,6 +115,39 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _span(state: StateInline, silent: bool) -> bool:
+    """Read Obsidian's `==highlight==` or `%%comment%%`."""
+    for name, pattern in _SPANS.items() if state.env.get("address") else ():
+        if span := pattern.match(state.src, state.pos, state.posMax):
+            if not silent:
+                end, (state.pos, state.posMax) = state.posMax, span.span(1)
+                state.push("span_open", "span", 1).attrs = {"class": name}
+                state.md.inline.tokenize(state)
+                state.push("span_close", "span", -1)
+                state.posMax = end
+            state.pos = span.end()
+            return True
+    return False
+
+
+def _long_comment(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Read a comment that opens one line and closes another. It may hold several blocks."""
+
+    def line(number: int) -> str:
+        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].rstrip()
+
+    if not (state.env.get("address") and line(first).startswith("%%") and line(first).count("%%") == 1):
+        return False
+    last = next((number for number in range(first + 1, end) if "%%" in line(number)), None)
+    if last is None or not line(last).endswith("%%"):
+        return False
+    if not silent:
+        token = state.push("code_block", "code", 0)
+        token.attrs, token.map = {"class": "comment"}, [first, last + 1]
+        token.content, state.line = "\n".join(map(line, range(first, last + 1)))[2:-2].strip(), last + 1
+    return True
+
+
 def _code(renderer: Any, tokens: Sequence[Token], at: int, *_: object) -> str:
     token = tokens[at]
     lexer = len(token.content) <= _LONGEST_HIGHLIGHTED and _lexer(token.info.strip().partition(" ")[0].lower())
@@ -132,7 +168,9 @@ def _parser() -> MarkdownIt:
 
 
 _blocks = _parser().disable("inline")
+_blocks.block.ruler.after("fence", "comment", _long_comment, {"alt": ["paragraph"]})
 _markdown = _parser()
+_markdown.inline.ruler.before("link", "span", _span)
 _markdown.inline.ruler.before("link", "wikilink", _wikilink)
 _markdown.add_render_rule("fence", _code)
 _markdown.add_render_rule("code_block", _code)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from jadis.journal.note import from_description
 from jadis.memory.browsing import BrowsableMemory
+from jadis.notes.flat import in_lines
 from jadis.recall.reading import Part, Prose, Reading, page_holding
 from jadis.search.typed import matching_words
 from jadis.serve.endpoints import Json
@@ -30,7 +31,7 @@ def _session(read: Reading) -> Json | None:
     turns = (part for part in read.parts if isinstance(part, TurnSpan))
     requests = (turn for turn in turns if turn.role == "person" and turn.label != PLAN)
     return session.as_dict() | {
-        "outcome": line_to_html(session.outcome),
+        "outcome": line_to_html(in_lines(session.outcome)),
         "changed": session.changed,
         "commands": session.commands,
         "notes": [session.file, *(later.file for later in session.continued)],

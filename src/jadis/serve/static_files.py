@@ -1,13 +1,15 @@
 """The page's own files. They hold nothing of the user's, so they need no token."""
 
+import json
 from pathlib import Path
 
 from starlette.responses import Response
 from starlette.routing import Route
 
-from jadis.web.graph import hashes
+from jadis.web.graph import agents, hashes, static_file
 
 _FOLDER = Path(__file__).with_name("static")
+_STYLES = "base shell controls prose rows search reader timeline projects".split()
 # `mimetypes` follows the registry on Windows, where scripts are often plain text.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 # The graph's frame inherits this, so it also allows that one script and style.
@@ -19,15 +21,23 @@ _POLICY = (
 
 
 def static_routes() -> list[Route]:
-    """Each file has a route of its own, so no other can be named."""
-    files = {f"/static/{file.name}": file for file in _FOLDER.iterdir() if file.suffix in _TYPES}
-    return [_route(path, file) for path, file in (files | {"/": _FOLDER / "index.html"}).items()]
+    """Each file has a route of its own, so no other can be named. All are in memory, so none waits for a thread."""
+    scripts = {file.name: _read(file.name) for file in _FOLDER.glob("*.js")}
+    files = scripts | {
+        "agents.js": f"export const AGENTS = new Map(Object.entries({json.dumps(agents())}));",
+        "page.css": static_file("base.css") + "".join(_read(f"{name}.css") for name in _STYLES),
+        "icon.svg": _read("icon.svg"),
+    }
+    routes = [_route(f"/static/{name}", text, Path(name).suffix) for name, text in files.items()]
+    return [*routes, _route("/", _read("index.html"), ".html")]
 
 
-def _route(path: str, file: Path) -> Route:
-    content = file.read_bytes()  # Reading it for each request would wait for a thread, behind the searches.
+def _read(name: str) -> str:
+    return (_FOLDER / name).read_text("utf-8")
 
+
+def _route(path: str, text: str, suffix: str) -> Route:
     async def answer(_: object) -> Response:
-        return Response(content, media_type=_TYPES[file.suffix], headers={"content-security-policy": _POLICY})
+        return Response(text, media_type=_TYPES[suffix], headers={"content-security-policy": _POLICY})
 
     return Route(path, answer)

@@ -16,6 +16,7 @@ from jadis.config import Config
 from jadis.index.rows import File as IndexedFile
 from jadis.index.stopwords import STOP_WORDS
 from jadis.journal.vocabulary import keywords
+from jadis.notes.flat import in_lines
 from jadis.recall.actions import ActionInfo
 from jadis.recall.timeline import Timeline
 from jadis.search.headers import replaced
@@ -24,7 +25,7 @@ from jadis.web.project_names import with_project_names
 
 Key = TypeVar("Key")
 
-_STYLES = ("colours.css", "page.css", "header.css", "footer.css", "panel.css")
+_STYLES = ("base.css", "colours.css", "page.css", "header.css", "footer.css", "panel.css")
 _SCRIPTS = """model colours layout coasts camera labels paint prose panel notes search days filters gestures history
 main""".split()
 _POLICY = (
@@ -58,7 +59,7 @@ def graph_page(timeline: Timeline, config: Config, readable: Iterable[IndexedFil
     policy = _POLICY.format(**hashes()._asdict())
     data = json.dumps(graph, separators=(",", ":")).replace("<", "\\u003c")  # No text can close the script.
     page = GraphPage(
-        Template(_source("page.html")).substitute(policy=policy, style=_style(), script=_script(), data=data)
+        Template(static_file("page.html")).substitute(policy=policy, style=_style(), script=_script(), data=data)
     )
     page.counts = {name: len(graph[name]) for name in ("sessions", "files", "actions")}
     page.notices = timeline.notices
@@ -79,14 +80,14 @@ def _add_addresses(graph: dict[str, Any], timeline: Timeline, readable: Iterable
 
 
 def _style() -> str:
-    return "".join(map(_source, _STYLES))
+    return "".join(map(static_file, _STYLES))
 
 
 def _script() -> str:
-    return '"use strict";\n' + "\n".join(_source(f"{name}.js") for name in _SCRIPTS)
+    return '"use strict";\n' + "\n".join(static_file(f"{name}.js") for name in _SCRIPTS)
 
 
-def _source(name: str) -> str:
+def static_file(name: str) -> str:
     return (files("jadis.web") / "static" / name).read_text("utf-8")
 
 
@@ -119,19 +120,18 @@ def graph_of(timeline: Timeline, config: Config) -> dict[str, Any]:
                     for part in session.activity
                     if first <= part.day <= last
                 ],
-                "requests": [part.request for part in session.activity if part.request],
-                "outcome": session.outcome,
+                "requests": [in_lines(part.request) for part in session.activity if part.request],
+                "outcome": in_lines(session.outcome),
                 "changed": changed,
                 "read": [number for number in read if number not in changed],
                 "actions": _numbered(actions, session.actions),
             }
         )
-    agents = map(clients.load, clients.NAMES)
     return {
         "period": timeline.period.describe(),
         "nearestDay": timeline.nearest_day and str(timeline.nearest_day),
         "sessions": sessions,
-        "agents": {each.name: {"title": each.title, "resumable": isinstance(each, Resumable)} for each in agents},
+        "agents": agents(),
         "actionWords": {each.action: keywords(each.action) for each in actions},
         "stopWords": sorted(STOP_WORDS),
         "notes": [note.as_dict() for note in timeline.notes],
@@ -141,6 +141,12 @@ def graph_of(timeline: Timeline, config: Config) -> dict[str, Any]:
             for each in actions
         ],
     }
+
+
+def agents() -> dict[str, dict[str, Any]]:
+    """Return what a page says of each agent, by its name."""
+    known = map(clients.load, clients.NAMES)
+    return {each.name: {"title": each.title, "resumable": isinstance(each, Resumable)} for each in known}
 
 
 def _title(action: ActionInfo) -> str | None:

@@ -23,3 +23,7 @@ export function here() {
 export function replaceAddress(address) {
   history.replaceState(history.state, "", address);
 }
+
+export function setTitle(title) {
+  document.title = [title, "jadis"].filter(Boolean).join(" · ");
+}

@@ -1,7 +1,7 @@
 // The controls that narrow a view. Each is named after the value that it sets in the address.
 
 import { el } from "./dom.js";
-import { SPEAKERS } from "./wording.js";
+import { SPEAKERS, agentName } from "./wording.js";
 
 const PERIODS = ["today", "last 7 days", "last 30 days", "last 12 months"];
 const MODES = { hybrid: "Keywords and meaning", meaning: "Meaning" };
@@ -49,7 +49,7 @@ export function searchFilters(choices, values) {
       "div.pills",
       menu("collection", "Everywhere", choices.collection, values, capitalised),
       menu("project", "Any project", choices.project, values),
-      menu("agent", "Any agent", choices.agent, values),
+      menu("agent", "Any agent", choices.agent, values, agentName),
       menu("role", "Anyone", Object.keys(SPEAKERS), values, (role) => SPEAKERS[role] ?? role),
       menu("kind", "Any kind", choices.kind, values, capitalised),
       when,

@@ -12,10 +12,8 @@ export async function graph({ period, project }) {
   const [choices, { html }] = await Promise.all([ask("choices"), ask("graph", { period, project })]);
   if (!choices.kind.length) return { node: emptyMemory() };
   const frame = Object.assign(el("iframe", { title: "Graph" }), { srcdoc: trusted(html) });
-  const filters = menus(
-    toGraph,
-    menu("period", "Latest sessions", PERIODS, { period }, capitalised),
-    project && menu("project", "Any project", [], { project }),
-  );
+  // The graph has its own menu of projects, so a project is only one more thing that this menu can say is drawn.
+  const drawn = project ? `${period ?? "all"} of ${project}` : period;
+  const filters = menus(toGraph, menu("period", "Latest", PERIODS, { period: drawn }, capitalised));
   return { node: el("div.graph", filters, frame), title: "Graph" };
 }

@@ -5,7 +5,7 @@ export function onKey(event) {
   const { key, target } = event;
   const box = document.querySelector("#words");
   const isTyping = target.matches("input, select");
-  const usesArrows = box && (target === box || target.matches("[data-step]"));
+  const usesArrows = box && target.matches("[data-step]");
 
   if (key === "/" && !isTyping) box ? box.select() : (location.hash = "#/");
   else if ((key === "j" && !isTyping) || (key === "ArrowDown" && usesArrows)) step(1);
@@ -14,13 +14,17 @@ export function onKey(event) {
   event.preventDefault();
 }
 
-/** Focus the stop after the focused one or, if that is out of sight, the first in sight. */
+/** Focus the stop after whatever has the focus or, if that is out of sight, the first in sight. */
 function step(direction) {
   const stops = [...document.querySelectorAll("[data-step]")].filter((stop) => stop.checkVisibility());
-  const isPast = (stop) => stop.getBoundingClientRect().bottom < 60;
-  const at = stops.indexOf(document.activeElement);
-  const follows = at >= 0 && !isPast(stops[at]) && stops[at].getBoundingClientRect().top < innerHeight;
-  const next = follows ? stops[at + direction] : direction > 0 ? stops.find((s) => !isPast(s)) : stops.findLast(isPast);
+  const isPast = (node) => node.getBoundingClientRect().bottom < 60;
+  const focused = document.activeElement;
+  const isInSight = focused.matches("main *") && !isPast(focused) && focused.getBoundingClientRect().top < innerHeight;
+  const lies = (side) => (stop) => focused.compareDocumentPosition(stop) & side;
+  const [isBehind, isAhead] = isInSight
+    ? [lies(Node.DOCUMENT_POSITION_PRECEDING), lies(Node.DOCUMENT_POSITION_FOLLOWING)]
+    : [isPast, (stop) => !isPast(stop)];
+  const next = direction > 0 ? stops.find(isAhead) : stops.findLast(isBehind);
   next?.focus({ preventScroll: true });
   next?.scrollIntoView({ block: next.matches("a") ? "nearest" : "start" });
   return next;

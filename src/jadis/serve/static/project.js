@@ -3,12 +3,12 @@
 import { toGraph, toReader, toSearch, toTimeline } from "./addresses.js";
 import { ask } from "./api.js";
 import { copy } from "./copy.js";
-import { el, icon, rendered } from "./dom.js";
+import { el, icon, rendered, withCode } from "./dom.js";
 import { listOf, panel, source } from "./panels.js";
 import { spanOf } from "./projects.js";
 import { actionName, facts, hueOf, isWebAddress, outsideLink, sessionRow } from "./rows.js";
 import { rules } from "./rules.js";
-import { counted, shortDay } from "./wording.js";
+import { agentName, counted, shortDay } from "./wording.js";
 
 const OPEN_WORK = {
   cut_short: "Cut short",
@@ -34,7 +34,7 @@ export async function project(wanted) {
         facts(
           counted(found.sessions, "session"),
           first && [...new Set([first, last])].map(shortDay).join(" to "),
-          found.agents.join(", "),
+          found.agents.map(agentName).join(", "),
         ),
       ),
       el(
@@ -84,7 +84,7 @@ function openItem(item) {
     "li",
     el(
       "div",
-      el(isCode ? "code" : "p", item.text),
+      isCode ? el("code", item.text) : el("p", withCode(item.text)),
       facts(el("b", OPEN_WORK[item.kind]), state, item.branch, source(item)),
     ),
   );
@@ -114,7 +114,7 @@ function fix(item) {
 }
 
 function action(item) {
-  const text = item.title ?? item.pointer ?? "";
+  const text = withCode(item.title ?? item.pointer ?? "");
   const day = item.session_id ? el("a", { href: toReader(item.session_id) }, shortDay(item.date)) : shortDay(item.date);
   const isLinked = isWebAddress(item.pointer);
   const where = !isLinked && item.title && !item.id && item.pointer;

@@ -7,7 +7,7 @@ import { el, icon, rendered, withCode } from "./dom.js";
 import { outline } from "./outline.js";
 import { pages } from "./pages.js";
 import { actionChips, facts, projectLink } from "./rows.js";
-import { clock, counted, shortDay } from "./wording.js";
+import { agentName, clock, counted, isResumable, shortDay } from "./wording.js";
 
 const SHOWN_ELSEWHERE = new Set(["title", ""]);
 
@@ -45,6 +45,7 @@ const obsidianButton = (note) => el("a.button", { href: toObsidian(note.path) },
 function sessionHead(note, session) {
   const others = session.notes.filter((file) => file !== note.file);
   const chips = actionChips(session.actions);
+  const resume = () => copy(`jadis resume ${session.short_id}`);
   const fact = (name, ...value) => [el("dt", name), el("dd", value)];
   const files = el(
     "ul.files",
@@ -52,7 +53,7 @@ function sessionHead(note, session) {
   );
   return el(
     "header",
-    facts(projectLink(session.project), session.agent, note.properties.branch?.[0]),
+    facts(projectLink(session.project), agentName(session.agent), note.properties.branch?.[0]),
     el("h1", withCode(note.title)),
     facts(
       `${shortDay(session.started)}, ${clock(session.started)}`,
@@ -61,12 +62,7 @@ function sessionHead(note, session) {
     ),
     el(
       "p.buttons",
-      el(
-        "button.button.main",
-        { onclick: () => copy(`jadis resume ${session.short_id}`) },
-        icon("copy"),
-        "Copy resume command",
-      ),
+      isResumable(session.agent) && el("button.button.main", { onclick: resume }, icon("copy"), "Copy resume command"),
       obsidianButton(note),
       el("a.button", { href: toSearch({ session: session.short_id }) }, icon("search"), "Search in it"),
     ),

@@ -1,6 +1,6 @@
 // Show the view that the address names. A view is `async (values, subject) => ({ node, title, onShown })`.
 
-import { here } from "./addresses.js";
+import { here, setTitle } from "./addresses.js";
 import { nowhere, trouble } from "./states.js";
 
 const KEPT = 12;
@@ -20,7 +20,7 @@ export async function show(views) {
   const view = kept.get(step) ?? (await build(step, () => (views.get(name) ?? nowhere)(values, subject), views));
   if (step !== history.state?.step) return; // The user has moved on.
   document.body.ariaBusy = false;
-  document.title = [view.title, "jadis"].filter(Boolean).join(" · ");
+  setTitle(view.title);
   for (const tab of document.querySelectorAll("[data-view]"))
     tab.ariaCurrent = tab.dataset.view === name ? "page" : null;
 

@@ -2,7 +2,7 @@
 
 import { toProject, toReader } from "./addresses.js";
 import { el, icon, rendered, withCode } from "./dom.js";
-import { counted } from "./wording.js";
+import { agentName, counted } from "./wording.js";
 
 const THINGS = { pr: "Pull request", payment_link: "Payment link", repo: "Repository" };
 
@@ -29,7 +29,7 @@ export function sessionRow(session, when) {
       "div",
       el("a.title", { href: toReader(session.file), "data-step": true }, withCode(session.title)),
       session.said && rendered("p.said", session.said),
-      facts(projectLink(session.project), session.agent, session.messages > 0 && counted(session.messages, "message")),
+      facts(projectLink(session.project), agentName(session.agent), session.messages > 0 && counted(session.messages, "message")),
       actionChips(session.actions),
     ),
   );
@@ -37,7 +37,7 @@ export function sessionRow(session, when) {
 
 export function noteRow(note) {
   const title = el("a.title", { href: toReader(note.file), "data-step": true }, note.title);
-  return el("li.row", el("time", icon("note")), el("div", title, note.opening && el("p.said", note.opening)));
+  return el("li.row", el("time", icon("note")), el("div", title, note.opening && el("p.said", withCode(note.opening))));
 }
 
 export const isWebAddress = (pointer) => /^https?:\/\//i.test(pointer ?? "");

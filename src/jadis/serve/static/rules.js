@@ -1,7 +1,7 @@
 // A project's rules, with the buttons that pin and drop them.
 
 import { ask } from "./api.js";
-import { el, fill } from "./dom.js";
+import { el, fill, withCode } from "./dom.js";
 import { folded, listOf, panel, source } from "./panels.js";
 import { facts } from "./rows.js";
 import { toast } from "./states.js";
@@ -44,7 +44,7 @@ function row(node, rule) {
   node.dataset.state = rule.state;
   return fill(
     node,
-    el("div", el("p", rule.text), about),
+    el("div", el("p", withCode(rule.text)), about),
     rule.state !== "remembered" && button("pin", "Pin"),
     rule.state !== "dropped" && button("drop", "Drop"),
   );

@@ -1,6 +1,6 @@
 // The search view, which asks again at each pause in the typing.
 
-import { replaceAddress, toSearch, toTimeline } from "./addresses.js";
+import { replaceAddress, setTitle, toSearch, toTimeline } from "./addresses.js";
 import { ask } from "./api.js";
 import { el, fill, icon, withCode } from "./dom.js";
 import { searchFilters, valuesOf } from "./filters.js";
@@ -39,19 +39,24 @@ export async function search(given) {
   const answer = el("div.answer");
   const view = {
     node: el("div.narrow.search", form, status, answer),
-    title: given.q,
     onShown: () => given.q || words.focus(),
   };
-  let timer, running;
+  let timer, running, isAnswered;
 
   async function update(limit = FIRST) {
-    clearTimeout(timer);
+    timer = clearTimeout(timer);
     running?.abort();
     const { signal } = (running = new AbortController());
     const { when, ...values } = valuesOf(form);
-    if (history.state?.step === step) replaceAddress(toSearch(values)); // The user may have left meanwhile.
+    view.title = values.q;
+    // The user may have left meanwhile.
+    if (history.state?.step === step) {
+      replaceAddress(toSearch(values));
+      setTitle(view.title);
+    }
     const [said, shown] = await answerTo(values, limit, signal).catch((error) => ["", trouble(error, () => update())]);
     if (signal.aborted) return;
+    isAnswered = !timer;
     fill(status, said);
     fill(answer, shown);
   }
@@ -61,21 +66,26 @@ export async function search(given) {
     const found = await ask("results", { ...values, mode, limit, budget: limit * TOKENS_FOR_EACH }, { signal });
     if (!found.results.length) return ["", noResult(values, found.notices)];
     const hasMore = found.results.length === limit && limit < 200;
-    const more =
-      hasMore && el("button.button.wide", { onclick: () => update(Math.min(3 * limit, 200)) }, "More results");
+    const onclick = async () => {
+      await update(Math.min(3 * limit, 200));
+      answer.querySelectorAll("[data-step]")[limit]?.focus(); // The button is gone, and the keyboard goes on from here.
+    };
+    const more = hasMore && el("button.button.wide", { onclick }, "More results");
     const number = `${hasMore ? "The first " : ""}${counted(found.results.length, "result")}`;
     const completed = found.asked !== (values.q ?? "") ? ` for “${found.asked}”` : "";
     return [withCode([`${number}${completed}.`, ...found.notices].join(" ")), [resultList(found), more]];
   }
 
   form.oninput = () => {
+    isAnswered = false;
     clearTimeout(timer);
     timer = setTimeout(update, PAUSE);
   };
   form.onsubmit = (event) => event.preventDefault();
-  words.onkeydown = async ({ key, isComposing }) => {
-    if (key !== "Enter" || isComposing) return;
-    await update();
+  words.onkeydown = async (event) => {
+    if (!["Enter", "ArrowDown"].includes(event.key) || event.isComposing) return;
+    event.stopPropagation();
+    if (!isAnswered) await update(); // Results that came later would take the focus away.
     answer.querySelector("[data-step]")?.focus(); // This also puts a phone's keyboard away.
   };
   await update();

@@ -7,7 +7,7 @@ import { el } from "./dom.js";
 import { menu, menus } from "./filters.js";
 import { noteRow, sessionRow } from "./rows.js";
 import { emptyMemory, state } from "./states.js";
-import { counted, longDay, monthName, shortDay } from "./wording.js";
+import { agentName, counted, longDay, monthName, shortDay } from "./wording.js";
 
 export async function timeline({ period, project, agent }) {
   const [choices, found] = await Promise.all([ask("choices"), ask("timeline", { period, project, agent })]);
@@ -20,7 +20,7 @@ export async function timeline({ period, project, agent }) {
   const filters = menus(
     (values) => toTimeline({ period, ...values }),
     menu("project", "Any project", choices.project, { project }),
-    menu("agent", "Any agent", choices.agent, { agent }),
+    menu("agent", "Any agent", choices.agent, { agent }, agentName),
   );
   const counts = [counted(number, "session"), found.notes.length > 0 && counted(found.notes.length, "note")];
   const node = el(

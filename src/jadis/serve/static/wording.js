@@ -1,4 +1,9 @@
-// Numbers and dates in words. Days are the server's own, as text, so that no time zone moves them.
+// Agents, numbers and dates in words. Days are the server's own, as text, so that no time zone moves them.
+
+import { AGENTS } from "./agents.js"; // The server writes this one.
+
+export const agentName = (name) => AGENTS.get(name)?.title ?? name;
+export const isResumable = (name) => AGENTS.get(name)?.resumable;
 
 export const counted = (number, noun, plural = `${noun}s`) =>
   `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
@@ -12,7 +17,7 @@ const formatter = (options) => {
 };
 
 export const shortDay = formatter({ day: "numeric", month: "short", year: "numeric" });
-export const longDay = formatter({ weekday: "long", day: "numeric", month: "long" });
+export const longDay = formatter({ weekday: "long", day: "numeric", month: "long", year: "numeric" });
 export const monthName = formatter({ month: "long", year: "numeric" });
 export const clock = (time) => time.slice(11, 16);
 

@@ -16,12 +16,14 @@ function toneOf({ type, kind }) {
 }
 
 function colourNodes() {
-  const style = getComputedStyle(document.documentElement);
-  for (const name of new Set(["ground", "text", "dim", "violet", "old", "session", ...nodes.map(toneOf)])) {
-    const digits = style.getPropertyValue(`--${name}`).match(/\w\w/g);
-    palette[name] = digits.map((pair) => parseInt(pair, 16));
+  // A variable holds both of its colours. Only an element that uses it tells which applies.
+  const probe = document.head.appendChild(element("meta", {}));
+  for (const name of new Set(["page", "text", "dim", "accent", "old", "session", ...nodes.map(toneOf)])) {
+    probe.style.color = `var(--${name})`;
+    palette[name] = getComputedStyle(probe).color.match(/\d+/g).map(Number);
   }
-  palette.glow = Number(style.getPropertyValue("--glow"));
+  probe.remove();
+  palette.glow = darkScheme.matches ? 1 : 0.3;
   for (const node of nodes) {
     node.colour = node.type === "session" ? mix(palette.old, palette.session, node.freshness) : palette[toneOf(node)];
     node.fill = css(node.colour);

@@ -43,11 +43,11 @@ function spriteOf(text, styleName, colour, count = "") {
   const sprite = { text, count, width: textWidth + countWidth, height: lines.length * height + 2, image: null };
   sprite.draw = () => {
     const pen = setFont(sized(element("canvas"), sprite.width, sprite.height));
-    Object.assign(pen, { strokeStyle: css(palette.ground, 0.85), lineWidth: 3.5, lineJoin: "round" });
+    Object.assign(pen, { strokeStyle: css(palette.page, 0.85), lineWidth: 3.5, lineJoin: "round" });
     for (const paint of ["strokeText", "fillText"]) {
       pen.fillStyle = css(colour);
       lines.forEach((line, at) => pen[paint](line, textWidth / 2, 1.5 + (at + 0.5) * height));
-      pen.fillStyle = css(palette.violet);
+      pen.fillStyle = css(palette.accent);
       pen[paint](count, textWidth + countWidth / 2, 0.5 + sprite.height / 2);
     }
     return pen.canvas;
