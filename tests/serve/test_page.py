@@ -4,19 +4,19 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 from support.helpers import ClaudeLog, Vault
 from support.serving import TOKEN, serving
+from support.tabs import PATIENCE, Tabs
 
 expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE)
 
 PULL = "https://github.com/ana/orchard/pull/7"
 HOSTILE = "<img src=//other.example/x onerror=alert(1)> [run](javascript:alert(1)) ![far](https://other.example/a.png)"
-EXPECTED = re.compile("status of 40[14]|ERR_CONNECTION_REFUSED")  # Chromium logs each request that fails.
+EXPECTED = re.compile("status of 40[14]|ERR_CONNECTION_|ERR_FAILED")  # Chromium logs each request that fails.
 SIZES = {
     "desktop": {"viewport": {"width": 1200, "height": 800}, "color_scheme": "light"},
     "phone": {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark", "is_mobile": True, "has_touch": True},
@@ -33,7 +33,7 @@ def served(tmp_path_factory):
     home = tmp_path_factory.mktemp("served")
     vault = Vault(home / "vault")
     vault.write("Scab & rust #2.md", f"---\ntags: [disease]\n---\nSpray the espalier. See [[2026-10-27]].\n\n{HOSTILE}")
-    vault.write("2026-10-27.md", "Frost this morning.")
+    vault.write("2026-10-27.md", "Frost this morning. %%Wrap the figs.%%")
 
     log = ClaudeLog(home, "pruning", start="2026-10-27T09:00:00Z").user("Prune the apples")
     log.bash("pytest", "Exit code 1\nImportError: cannot import name 'shears'", True)
@@ -52,26 +52,26 @@ def served(tmp_path_factory):
         yield running
 
 
-@pytest.fixture
-def visit(browser, served):
-    """Opens a view. The test fails on an error, a breach of the content policy, a dialog or an outside request."""
-    trouble = []
+@pytest.fixture(scope="module")
+def tabs(browser):
+    return Tabs(browser, SIZES)
 
-    def opened(view="", size="desktop", address=served.address, is_signed_in=True):
-        page = pages.enter_context(browser.new_page(permissions=["clipboard-read", "clipboard-write"], **SIZES[size]))
-        for event in ("pageerror", "dialog"):
-            page.on(event, lambda what: trouble.append(str(what)))
-        page.on("console", lambda said: EXPECTED.search(said.text) or trouble.append(said.text))
-        page.on("request", lambda request: urlsplit(request.url).hostname == "127.0.0.1" or trouble.append(request.url))
-        if is_signed_in:
-            page.add_init_script(f"localStorage.token = '{TOKEN}'")
+
+@pytest.fixture
+def visit(tabs, served):
+    """Opens a view. The test fails on an error, a breach of the content policy, a dialog or an outside request."""
+
+    def opened(view="", size="desktop", address=served.address, token=TOKEN):
+        page = tabs.open(f"{address}/static/icon.svg", size)
+        page.evaluate("(token) => (localStorage.token = token)", token)
         page.goto(f"{address}/#{view}")
         page.wait_for_selector("body[aria-busy=false]")
         return page
 
-    with ExitStack() as pages:
-        yield opened
-    assert trouble == []
+    yield opened
+    requests, said = tabs.take_record()
+    assert [url for url in requests if urlsplit(url).hostname != "127.0.0.1"] == []
+    assert [each for each in said if not EXPECTED.search(each)] == []
 
 
 def fits(page):
@@ -80,12 +80,12 @@ def fits(page):
 
 def test_the_printed_address_signs_in_once_and_the_token_does_at_any_time(visit, served):
     ticket = served.page.partition("#")[2]
-    page = visit(ticket, is_signed_in=False)
+    page = visit(ticket, token="")
     assert page.url == f"{served.address}/#/"
     page.reload()
     expect(page.locator(".row .title")).to_have_text(["Prune the apples", "Count the bottles"])
 
-    page = visit(ticket, is_signed_in=False)
+    page = visit(ticket, token="")
     expect(page.locator("main")).to_contain_text("jadis serve --token")
     for typed, shown in (("wrong", "That is not the token"), (TOKEN, "Prune the apples")):
         page.get_by_label("Token").fill(typed)
@@ -98,9 +98,15 @@ def test_the_printed_address_signs_in_once_and_the_token_does_at_any_time(visit,
 def test_a_search_marks_its_passages_and_opens_one_at_its_line(visit, size):
     page = visit(size=size)
     page.keyboard.type("espal")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".result .title").first).to_be_focused()
     expect(page.locator(".result")).to_have_count(2)
+    for key in ("Tab", "j"):  # It goes on from wherever the focus is.
+        page.keyboard.press(key)
+    expect(page.locator(".result .title").last).to_be_focused()
     page.get_by_label("Project").select_option("orchard")
     expect(page.locator(".result mark")).to_have_text(["espalier"])
+    expect(page.locator(".result mark")).to_be_in_viewport()  # Its passage is taller than its box.
     assert fits(page)
 
     page.locator(".result mark").click()
@@ -123,6 +129,7 @@ def test_the_reader_of_a_session(visit, served, size):
     page = visit("/read/pruning", size)
     expect(page.locator(".summary")).to_contain_text("The pull request is open.")
     expect(page.locator(".summary a")).to_have_attribute("href", PULL)
+    expect(page.locator("header .facts").first).to_contain_text("Claude Code")
     expect(page.locator("pre .k")).to_have_text("def")
     expect(page.get_by_text("cannot import name")).to_be_hidden()
     page.get_by_text("1 failed").click()
@@ -131,7 +138,7 @@ def test_the_reader_of_a_session(visit, served, size):
     is_dark = page.evaluate("getComputedStyle(document.documentElement).backgroundColor") == "rgb(10, 9, 19)"
     assert is_dark == (size == "phone")
 
-    for key, request in zip("jjk", ("Prune the apples", "From now on", "Prune the apples"), strict=True):
+    for key, request in zip("jkj", ("From now on", "Prune the apples", "From now on"), strict=True):
         page.keyboard.press(key)
         expect(page.locator(":focus")).to_contain_text(request)
 
@@ -150,11 +157,10 @@ def test_a_session_of_5000_turns_comes_a_page_at_a_time(visit):
     page.reload()
     expect(page.locator(".turn.target")).to_be_in_viewport()
 
-    for side, place in (("later", "last"), ("earlier", "first")):
-        edge = getattr(page.locator(".turn"), place).element_handle()
-        loaded = page.locator(".turn").count()
+    for side, place, beside in (("later", -1, "next"), ("earlier", 0, "previous")):
+        edge = page.evaluate_handle("(place) => [...document.querySelectorAll('.turn')].at(place)", place)
         edge.evaluate("(turn) => turn.scrollIntoView()")
-        expect(page.locator(".turn")).not_to_have_count(loaded)
+        page.wait_for_function(f"(turn) => turn.{beside}ElementSibling.matches('.turn')", arg=edge)
         assert 0 < edge.bounding_box()["y"] < 800, f"the {side} turns moved what was being read"
     racks = list(map(int, re.findall(r"Now rack (\d+)", page.inner_text("article"))))
     assert racks == list(range(racks[0], racks[-1] + 1))
@@ -167,15 +173,17 @@ def test_a_note_stays_text_and_the_keyboard_reaches_it(visit):
     page.keyboard.press("/")
     expect(page.get_by_label("Search", exact=True)).to_be_focused()
     page.keyboard.type("spray")
-    expect(page.locator(".result")).to_have_count(1)
     page.keyboard.press("ArrowDown")
+    expect(page.locator(".result .title")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Scab & rust #2")
     expect(page.locator("article")).to_contain_text("<img src=//other.example/x onerror=alert(1)> [run](javascript:")
     assert page.locator("main img").count() == 0
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    expect(page.locator("article")).to_have_text("Frost this morning.")
+    expect(page.locator("article")).to_have_text("Frost this morning.", use_inner_text=True)
+    page.evaluate("location.hash += '?q=figs'")
+    expect(page.locator("article mark")).to_be_visible()
 
 
 @on_both
@@ -225,6 +233,16 @@ def test_the_graph_opens_the_reader_and_back_finds_it_as_it_was(visit, size):
     expect(page.locator("h1")).to_have_text("Prune the apples")
     page.go_back()
     expect(graph.locator("#panel")).to_be_visible()
+    menu, heading = page.get_by_label("Period").bounding_box(), graph.locator("#period").bounding_box()
+    assert heading["x"] + heading["width"] < menu["x"]
+    assert page.locator("iframe").bounding_box()["y"] < 60
+
+
+def test_a_page_whose_script_does_not_arrive_says_what_to_do(visit):
+    page = visit()
+    with page.route("**/rows.js", lambda route: route.abort()):
+        page.reload()
+    expect(page.locator("main")).to_contain_text("reload this page")
 
 
 def test_an_empty_memory_a_wrong_address_and_a_stopped_server_say_what_to_do(visit, home):

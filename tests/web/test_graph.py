@@ -11,12 +11,17 @@ from urllib.parse import unquote
 
 import pytest
 from support.helpers import ClaudeLog
+from support.tabs import Tabs
 
 from jadis.demo import populate
 from jadis.web.graph import hashes
 
 HOSTILE = "</script><img src=//example.com/x onerror=alert(1)> $data <!--"
 PULL = "https://github.com/ana/orchard/pull/7"
+SCREENS = {
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+    "phone": {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True},
+}
 
 
 def session(home, title, day, cwd="/home/ana/code/orchard", changed=(), read=()):
@@ -132,27 +137,25 @@ def test_the_page_goes_to_a_temporary_folder_if_the_cache_refuses_it(history, ho
 # The page
 
 
-@pytest.fixture
-def show(browser, memory, home):
-    """Opens the graph. The test fails if the page logs anything, opens a dialog or makes a request."""
-    file, trouble, pages = home / "graph.html", [], []
+@pytest.fixture(scope="module")
+def tabs(browser):
+    return Tabs(browser, SCREENS, reduced_motion="reduce", offline=True)
 
-    def opened(html=None, **options):
+
+@pytest.fixture
+def show(tabs, memory, home):
+    """Opens the graph. The test fails if the page logs anything, opens a dialog or makes a request."""
+    file = home / "graph.html"
+
+    def opened(html=None, screen="desktop"):
         file.write_text(html or memory.graph(), "utf-8")
-        usual = {"viewport": {"width": 1000, "height": 700}, "reduced_motion": "reduce", "offline": True}
-        page = browser.new_page(permissions=["clipboard-read", "clipboard-write"], **usual | options)
-        pages.append(page)
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda what: trouble.append(str(what)))
-        page.on("request", lambda request: request.url == file.as_uri() or trouble.append(request.url))
-        page.goto(file.as_uri())
+        page = tabs.open(file.as_uri(), screen)
         page.wait_for_selector("body[data-ready]")
         return page
 
     yield opened
-    for page in pages:
-        page.close()
-    assert trouble == []
+    requests, said = tabs.take_record()
+    assert (set(requests), said) == ({file.as_uri()}, [])
 
 
 def spot(page, label):
@@ -237,11 +240,11 @@ def test_dragging_pans_and_the_wheel_zooms_about_the_pointer(history, show):
 
 
 def test_on_a_phone_a_tap_opens_the_panel_below_its_session(history, show):
-    page = show(viewport={"width": 375, "height": 700}, has_touch=True, is_mobile=True)
+    page = show(screen="phone")
     page.touchscreen.tap(*spot(page, "Graft the pears"))
     assert page.inner_text("#title") == "Graft the pears"
     assert spot(page, "Graft the pears")[1] < page.locator("#panel").bounding_box()["y"]
-    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
 def test_hostile_text_stays_text_and_only_web_pointers_are_links(home, memory, show):
@@ -288,7 +291,7 @@ def test_the_periods_notes_are_beside_the_graph(history, vault, memory, show):
     assert show(memory.graph("yesterday")).get_by_role("button", name="1 note").is_visible()
 
 
-# Thirteen months, on two pages that the tests share
+# Thirteen months
 
 OUTCOME = """Opened [the request](https://example.com/7) for `sow.py`, *not* [this](javascript:alert(1)):
 
@@ -302,10 +305,6 @@ OUTCOME = """Opened [the request](https://example.com/7) for `sow.py`, *not* [th
 ```sh
 make sow[0](x)
 ```"""
-SCREENS = {
-    "desktop": {"viewport": {"width": 1280, "height": 800}},
-    "phone": {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True},
-}
 
 
 def long_graph(home, memory):
@@ -331,24 +330,19 @@ def long_graph(home, memory):
 
 
 @pytest.fixture(scope="module")
-def shared(tmp_path_factory):
-    return {"file": tmp_path_factory.mktemp("graph") / "graph.html", "errors": []}
+def long_file(tmp_path_factory):
+    return tmp_path_factory.mktemp("graph") / "graph.html"
 
 
 @pytest.fixture
-def long(request, browser, shared):
+def long(request, tabs, long_file):
     """The graph of a long history, as it opens. It is on a desktop, unless the test is given a screen."""
-    screen = getattr(request, "param", "desktop")
-    if not shared["file"].exists():
-        shared["file"].write_text(long_graph(*map(request.getfixturevalue, ("home", "memory"))), "utf-8")
-    if screen not in shared:
-        shared[screen] = browser.new_page(reduced_motion="reduce", **SCREENS[screen])
-        shared[screen].on("pageerror", lambda error: shared["errors"].append(str(error)))
-        shared[screen].goto(shared["file"].as_uri())
-    page = shared[screen]
-    page.evaluate("select(null), clearSearch(), clearFilters(), fit(), paint()")
+    if not long_file.exists():
+        long_file.write_text(long_graph(*map(request.getfixturevalue, ("home", "memory"))), "utf-8")
+    page = tabs.open(long_file.as_uri(), getattr(request, "param", "desktop"))
+    page.wait_for_selector("body[data-ready]")
     yield page
-    assert shared["errors"] == []
+    assert [said for said in tabs.take_record()[1] if "getImageData" not in said] == []
 
 
 on_both_screens = pytest.mark.parametrize("long", SCREENS, indirect=True)
@@ -471,11 +465,10 @@ def test_an_outcome_shows_no_markdown(long):
     open_panel(long, "leeks")
     outcome = long.locator("#panel .said").last
     assert long.inner_text("#title") == "Sow the leeks"
-    assert outcome.inner_text().startswith(
-        "Opened the request for sow.py, not this:\n• one\n• two\nBed · Crop\n1 · leek"
+    assert outcome.inner_text() == (
+        "Opened the request for sow.py, not this:\n• one\n• two\n• Bed – Crop\n• 1 – leek make sow[0](x)"
     )
-    assert outcome.inner_text().endswith("make sow[0](x)")
-    assert outcome.locator("code").all_inner_texts() == ["sow.py"]
+    assert outcome.locator("code").all_inner_texts() == ["sow.py", "make sow[0](x)"]
     assert [link.get_attribute("href") for link in outcome.locator("a").all()] == ["https://example.com/7"]
 
 
@@ -517,14 +510,11 @@ def test_a_chat_with_no_folder_stands_with_its_agent_and_offers_no_resuming(long
 
 
 def test_the_canvas_follows_light_and_dark(long):
-    pixel = """async () => {
-        await new Promise(requestAnimationFrame).then(paint);
-        return stage.getImageData(onScreen(actions[0]).x, onScreen(actions[0]).y, 1, 1).data[0];
-    }"""
+    red = "(paint(), stage.getImageData(onScreen(actions[0]).x, onScreen(actions[0]).y, 1, 1).data[0])"
     long.select_option("#project", "orchard")
-    light = long.evaluate(pixel)
-    long.emulate_media(color_scheme="dark")
-    assert light < 128 < long.evaluate(pixel)
+    for scheme, side in (("dark", ">"), ("light", "<")):
+        long.emulate_media(color_scheme=scheme)
+        long.wait_for_function(f"() => {red} {side} 128")
 
 
 # In a server's page
