@@ -16,6 +16,11 @@ class Tabs:
         page.goto(address)
         return page
 
+    def showing(self, address, screen):
+        """Return the tab as it is, if it is at this address already."""
+        page = self._pages.get(screen)
+        return page if page and page.url == address else self.open(address, screen)
+
     def take_record(self):
         """Return the addresses requested since the last call, and the errors, dialogs and lines of the console."""
         record, self._requests, self._said = (self._requests, self._said), [], []

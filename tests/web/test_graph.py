@@ -339,8 +339,8 @@ def long(request, tabs, long_file):
     """The graph of a long history, as it opens. It is on a desktop, unless the test is given a screen."""
     if not long_file.exists():
         long_file.write_text(long_graph(*map(request.getfixturevalue, ("home", "memory"))), "utf-8")
-    page = tabs.open(long_file.as_uri(), getattr(request, "param", "desktop"))
-    page.wait_for_selector("body[data-ready]")
+    page = tabs.showing(long_file.as_uri(), getattr(request, "param", "desktop"))
+    page.evaluate("select(null), clearSearch(), clearFilters(), fit(), paint()")
     yield page
     assert [said for said in tabs.take_record()[1] if "getImageData" not in said] == []
 
