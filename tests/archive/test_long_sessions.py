@@ -324,3 +324,16 @@ def test_a_change_is_shown_with_the_pull_request_of_a_later_part(home, memory, c
     memory.update()
     shown = cli("recall", "file", "/work/shop/pump.py").out
     assert [each in shown for each in ("1111111", "2222222", "pull/9")] == [True, False, True]
+
+
+def test_a_new_journal_line_does_not_have_the_index_built_again(home, memory):
+    log = ClaudeLog(home).user("Open the pull requests")
+    for number in range(30):
+        log.bash(f"gh pr create --title 'Mend ladder {number}'", f"https://github.com/acme/shop/pull/{number}").save()
+        if number == 25:
+            memory.update()
+            built = current_folder(home / ".cache/jadis/index")
+        elif number > 25:
+            memory.update()
+    assert current_folder(home / ".cache/jadis/index") == built
+    assert len(memory.search("ladder", kind="action", limit=50)) == 30

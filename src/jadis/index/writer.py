@@ -80,10 +80,13 @@ class IndexWriter(Catalogue):
                 passages.delete_documents_by_term("id", gone)
             for fields in (fields for key, fields in new.items() if key not in old):
                 passages.add_json(fields)
-            for document in self.documents_in(file.id):
+            # A journal line is all in its one passage, so the lines that a journal already had stay as they are.
+            lines = found.passages if found and not found.session and found.actions else []
+            same = {passage.document for passage, _ in lines if passage.id in old}
+            for document in (each for each in self.documents_in(file.id) if each.id not in same):
                 term = ("id", make_id(document.id, kept_parts)) if kept_parts else ("document", document.id)
                 documents.delete_documents_by_term(*term)
-            for _, fields in (document for part in parts for document in part.documents):
+            for fields in (fields for part in parts for own, fields in part.documents if own.id not in same):
                 documents.add_json(fields)
             self._remove(file.id, last_rows)
             if found:
