@@ -103,6 +103,11 @@ def todos_in(record: object, key: str, text_key: str) -> list[tuple[str, str]]:
     return [(text_at(item, text_key), text_at(item, "status")) for item in list_at(record, key)]
 
 
+def described(tool: str, arguments: Record, path_key: str = "file_path") -> str:
+    """Say in a line what a call would have done."""
+    return text_at(arguments, "command") or f"{tool} {text_at(arguments, path_key)}"
+
+
 def patched_files(patch: str) -> list[str]:
     """Return the files that a patch for the `apply_patch` tool changes. One that is moved goes by its new name."""
     named = re.findall(r"(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?", patch)

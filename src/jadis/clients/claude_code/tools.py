@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from jadis.clients import records
 from jadis.clients.records import Record, text_at
 
 PLUGIN_SERVER = "mcp__plugin_jadis_jadis"
@@ -17,9 +18,7 @@ def name_of(tool: str) -> str:
 
 def described(tool: str, arguments: Record) -> str:
     """Say in a line what a call would have done."""
-    if tool == "ExitPlanMode":
-        return "the plan"
-    return text_at(arguments, "command") or f"{tool} {text_at(arguments, 'file_path')}"
+    return "the plan" if tool == "ExitPlanMode" else records.described(tool, arguments)
 
 
 def full_output(shown: str, details: object) -> str:

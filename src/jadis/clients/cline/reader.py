@@ -20,6 +20,7 @@ from jadis.clients.records import (
     said_in,
     table_at,
     text_at,
+    text_of,
 )
 from jadis.sessions.steps import Message, SessionInfo, Step, Steps, Subagent, ToolCall, ToolResult
 
@@ -73,6 +74,7 @@ class _Reader:
             title="" if is_prompt else title,
             expects=None if is_empty else "messages",
             is_mid_turn=is_mid_turn,
+            scripted=text_at(document, "agent") in ("subagent", "teammate"),  # Another agent wrote its prompts.
         )
 
     def _steps(self, messages: list[Record], time: datetime) -> Iterator[Step]:
@@ -90,17 +92,21 @@ class _Reader:
             elif message.get("role") == "user":
                 yield Message(source, time, "person", _typed(text))
             for block in blocks_of(message):
-                yield from self._tool(block, time)
+                yield from self._tool(block, source, time)
 
-    def _tool(self, block: Record, time: datetime) -> Iterator[Step]:
+    def _tool(self, block: Record, source: str, time: datetime) -> Iterator[Step]:
         if block.get("type") == "tool_use":
             arguments = given if isinstance(given := block.get("input"), dict) else {"input": given}
-            call = ToolCall(text_at(block, "id"), time, text_at(block, "name"), arguments)
-            self.calls[call.id] = call
+            # Some models number their calls from zero in each reply.
+            call = ToolCall(f"{source} {text_at(block, 'id')}", time, text_at(block, "name"), arguments)
+            self.calls[text_at(block, "id")] = call
             yield from tools.started(call)
         elif block.get("type") == "tool_result" and (ended := self.calls.pop(text_at(block, "tool_use_id"), None)):
             if ended.tool == "spawn_agent":
-                yield self._subagent(ended, time, text_at(parse_json(block.get("content")), "text"))
+                report = parse_json(content := block.get("content"))
+                yield self._subagent(
+                    ended, time, text_at(report, "text") if isinstance(report, dict) else text_of(content)
+                )
             else:
                 yield from tools.ended(ended._replace(time=time), block, self.cwd)
 
@@ -122,7 +128,10 @@ def _is_summary(message: Record) -> bool:
 
 def _typed(text: str) -> str:
     """Return what the person typed, without the tags and the notices that Cline puts around it."""
+    if start := re.search(r"(?m)(?:^|(?<=>))<user_(?:input|command)\b", text):
+        end = re.match(r"(?s).*</user_(?:input|command)>", text)
+        text = text[start.start() : end and end.end()]
     text = re.sub(r"<mode_notice>[^<]*</mode_notice>", "", text)
     text = re.sub(r'<user_command slash="([^"<>]*)">', r"/\1 ", text)
-    text = re.sub(r'<user_input(?: mode="\w+")?>|</user_(?:input|command)>', "", text).strip()
+    text = re.sub(r"<user_input\b[^<>]*>|</user_(?:input|command)>", "", text).strip()
     return "" if text.startswith(_OWN_MESSAGES) else text

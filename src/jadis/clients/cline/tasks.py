@@ -42,7 +42,7 @@ _ARGUMENTS = (
     "command path absolutePath input result response question context server_name tool_name arguments task_progress"
 )
 _HEADER = re.compile(r"\[(\w+)(?: for .*?)?\] Result:\s*", re.S)
-_SAID = re.compile(r"(?ms)^<(task|feedback|answer|user_message)>\n(.*?)\n</\1>")
+_SAID = re.compile(r"(?ms)^<(task|feedback|answer|user_message)>(\n?)(.*?)\2</\1>")
 _FEEDBACK = re.compile(r"(?s)The user (?:\w+ ){0,4}provided the following feedback:\n<feedback>\n(.*?)\n</feedback>")
 _DENIED = "The user denied this operation"
 _FAILED = ("Command failed", "Command terminated", "The tool execution failed", "Error:")
@@ -62,10 +62,14 @@ class _Reader:
     def __init__(self, file: Path) -> None:
         self.task_id = file.parent.name
         started = parse_milliseconds(int(self.task_id)) if self.task_id.isdecimal() else None
+        listed = _listed(file)
+        started = started or parse_milliseconds(listed.get("ts"))
         self.time = started or datetime.fromtimestamp(file.stat().st_mtime, UTC)
         self.times = _request_times(file.with_name("ui_messages.json"))
-        self.cwd = _listed_folder(file)
+        self.cwd = editors.path_of(text_at(listed, "cwdOnTaskInitialization"))
         self.calls: list[ToolCall] = []
+        self.tools: dict[str, str] = {}
+        """The tool of each call in the last reply that has an id."""
 
     def take(self, number: int, message: Record) -> Iterator[Step]:
         known = parse_milliseconds(message.get("ts")) or self.times.get(number)
@@ -84,12 +88,13 @@ class _Reader:
         )
         calls = [(name, {key: inside(key, body) for key in _ARGUMENTS.split()}) for name, body in _XML.findall(text)]
         calls += ((text_at(each, "name"), table_at(each, "input")) for each in blocks if each.get("type") == "tool_use")
+        self.tools = {text_at(each, "id"): text_at(each, "name") for each in blocks if text_at(each, "id")}
         self.calls = [ToolCall(f"{source}/{at}", self.time, *call) for at, call in enumerate(calls)]
         for call in self.calls:
             yield from _started(call)
 
     def _user(self, source: str, blocks: list[Record]) -> Iterator[Step]:
-        said = [text_at(block, "text") or text_of(block.get("content")) for block in blocks]
+        said = list(map(self._text, blocks))
         is_denied = any(_DENIED in text for text in said)
         # What the person said about a call may come before its result.
         texts = iter(sorted(said, key=lambda text: bool(_FEEDBACK.match(text))))
@@ -105,6 +110,12 @@ class _Reader:
             else:
                 label = REJECTION if is_denied and _FEEDBACK.match(text) else ""
                 yield Message(source, self.time, "person", _said(text), label=label)
+
+    def _text(self, block: Record) -> str:
+        """Return a block's text. A result that is tied to its call by an id alone is given the usual header."""
+        text = text_at(block, "text") or text_of(block.get("content"))
+        tool = self.tools.get(text_at(block, "tool_use_id"))
+        return f"[{tool}] Result:\n{text}" if tool and text and not _HEADER.match(text) else text
 
     def _ended(self, call: ToolCall, output: str) -> Iterator[Step]:
         source, time, tool, arguments, _ = call
@@ -145,7 +156,7 @@ def _started(call: ToolCall) -> Iterator[Step]:
 def _said(text: str) -> str:
     """Return the person's words. The files that they mention follow the closing tag, and are left out."""
     said = _SAID.search(text)
-    return re.sub(r"'([^'\n]+)' \(see below for [a-z ]+\)", r"@\1", said[2]) if said else ""
+    return re.sub(r"'([^'\n]+)' \(see below for [a-z ]+\)", r"@\1", said[3]) if said else ""
 
 
 def _request_times(file: Path) -> dict[int, datetime]:
@@ -158,10 +169,11 @@ def _request_times(file: Path) -> dict[int, datetime]:
     return times
 
 
-def _listed_folder(file: Path) -> str:
+def _listed(file: Path) -> Record:
+    """Return the task's entry in the extension's history."""
     with suppress(OSError):
         listed = read_json(file.parents[2] / "state" / "taskHistory.json")
         for task in listed if isinstance(listed, list) else ():
             if text_at(task, "id") == file.parent.name:
-                return editors.path_of(text_at(task, "cwdOnTaskInitialization"))
-    return ""
+                return dict(task)
+    return {}

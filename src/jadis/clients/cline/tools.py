@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 
 from jadis.clients import editors
-from jadis.clients.records import Record, list_at, parse_json, patched_files, text_at, text_of
+from jadis.clients.records import Record, described, list_at, parse_json, patched_files, text_at, text_of
 from jadis.sessions.model import ANSWER
 from jadis.sessions.steps import FileUse, Message, Refusal, Step, ToolCall, ToolResult
 
@@ -36,7 +36,7 @@ def ended(call: ToolCall, result: Record, cwd: str) -> Iterator[Step]:
             ending = ToolResult(f"{source}/{number}", time, text, is_error or _has_failed(own))
             yield Refusal(ending.id, time, command) if is_denied else ending
     elif is_denied:
-        yield Refusal(source, time, f"{tool} {text_at(arguments, 'path')}")
+        yield Refusal(source, time, described(tool, arguments, "path"))
     elif "__" in tool:
         yield ToolResult(source, time, output or json.dumps(content), is_error)
     elif tool == "ask_question" and not is_error:

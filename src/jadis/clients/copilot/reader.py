@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from jadis.clients.base import Log
 from jadis.clients.copilot import logs, tools
 from jadis.clients.line_reader import LineReader
-from jadis.clients.records import Record, list_at, parse_time, patched_files, table_at, text_at
+from jadis.clients.records import Record, described, list_at, parse_time, patched_files, table_at, text_at
 from jadis.journal.actions import Call
 from jadis.sessions.model import ANSWER, REJECTION
 from jadis.sessions.steps import (
@@ -95,13 +95,13 @@ class _Reader(LineReader):
             case "abort" | "session.error":
                 yield Interruption(source, self.time, is_error=kind != "abort")
             case "tool.execution_start" | "tool.user_requested":
-                yield from self._call(data, is_typed=kind == "tool.user_requested")
+                yield from self._call(source, data, is_typed=kind == "tool.user_requested")
             case "tool.execution_complete" if call := self.calls.pop(text_at(data, "toolCallId"), None):
                 yield from self._result(call, data)
             case "permission.completed" if text_at(data, "result", "kind").startswith("denied"):
                 yield from self._refusal(text_at(data, "toolCallId"), table_at(data, "result"))
 
-    def _call(self, data: Record, *, is_typed: bool) -> Iterator[Step]:
+    def _call(self, source: str, data: Record, *, is_typed: bool) -> Iterator[Step]:
         tool, server = text_at(data, "toolName"), text_at(data, "mcpServerName")
         if server:
             tool = f"mcp__{server}__{text_at(data, 'mcpToolName') or tool.removeprefix(f'{server}-')}"
@@ -109,15 +109,16 @@ class _Reader(LineReader):
         arguments = table_at(data, "arguments") or {"input": text_at(data, "arguments")}  # A patch is bare text.
         if arguments.get("mode") == "async" or arguments.get("detach"):
             arguments["is_background"] = True
-        call = ToolCall(text_at(data, "toolCallId"), self.time, tool, arguments, "person" if is_typed else "assistant")
-        self.calls[call.id] = call
+        call_id = text_at(data, "toolCallId")  # Some models number their calls from zero in each reply.
+        call = ToolCall(f"{source} {call_id}", self.time, tool, arguments, "person" if is_typed else "assistant")
+        self.calls[call_id] = call
         yield call
 
     def _refusal(self, call_id: str, verdict: Record) -> Iterator[Step]:
         if call := self.calls.pop(call_id, None):
-            described = text_at(call.arguments, "command") or f"{call.tool} {text_at(call.arguments, 'path')}"
-            yield Refusal(call_id, self.time, described * (verdict["kind"] == "denied-interactively-by-user"))
-            yield Message(call_id, self.time, "person", text_at(verdict, "feedback"), label=REJECTION)
+            is_rejected = verdict["kind"] == "denied-interactively-by-user"
+            yield Refusal(call.id, self.time, described(call.tool, call.arguments, "path") if is_rejected else "")
+            yield Message(call.id, self.time, "person", text_at(verdict, "feedback"), label=REJECTION)
 
     def _result(self, call: ToolCall, data: Record) -> Iterator[Step]:
         output = tools.without_hook_context(text_at(data, "result", "content") or text_at(data, "error", "message"))

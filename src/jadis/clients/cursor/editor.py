@@ -133,7 +133,9 @@ def _outcome(call: Record, result: object) -> Outcome | None:
     status, details = call.get("status"), result if isinstance(result, dict) else {}
     # An MCP server's answer is JSON, in a string, in more JSON.
     answer = text_of(list_at(parse_json(details.get("result")), "content")) or text_at(details, "result")
-    output = text_at(details, "output") or answer or text_at(parse_json(call.get("error")), "modelVisibleErrorMessage")
+    bare = "" if isinstance(result, dict) or call.get("result") == "null" else text_of(result or call.get("result"))
+    printed = text_at(details, "output") or text_at(details, "stdout") or bare
+    output = printed or answer or text_at(parse_json(call.get("error")), "modelVisibleErrorMessage")
     is_rejected = bool(details.get("rejected")) or call.get("userDecision") == "rejected"
     if status == "loading" or (status == "cancelled" and "command" in str(call.get("params")) and not is_rejected):
         return None

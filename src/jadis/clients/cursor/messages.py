@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 
-from jadis.clients.cursor.tools import Outcome, Tools, arguments_of
+from jadis.clients import editors
+from jadis.clients.cursor.tools import Outcome, Tools, arguments_of, paths_in
 from jadis.clients.records import Record, blocks_of, inside, parse_time, said_in, table_at, text_at, text_of
 from jadis.sessions.steps import Message, Step, Subagent
 
@@ -29,7 +30,7 @@ def steps_of(messages: list[Record], time: datetime, cwd: str, work_of: Callable
             yield Message("", time, "assistant", _REASONING.sub("", text))
             for block in (each for each in blocks_of(message) if each.get("type") in ("tool-call", "tool_use")):
                 name = text_at(block, "toolName") or text_at(block, "name")
-                arguments = arguments_of(block.get("args") or block.get("input"))
+                arguments = _arguments(block)
                 waiting = results.get(text_at(block, "toolCallId") or text_at(block, "id"))
                 outcome, subagent = waiting.pop(0) if waiting else (None, "")
                 if name == "Task" and outcome:
@@ -42,6 +43,17 @@ def steps_of(messages: list[Record], time: datetime, cwd: str, work_of: Callable
 def has_content(messages: list[Record]) -> bool:
     """Return whether there is more than what Cursor sends before the first prompt."""
     return any(each.get("role") != "system" and not said_in(each).startswith("<user_info>") for each in messages)
+
+
+def folders_in(messages: list[Record]) -> Iterator[str]:
+    """Yield the path of each file that was used, and of the folders above it. The working folder is often one."""
+    for block in (block for message in messages for block in blocks_of(message)):
+        for path in map(editors.path_of, paths_in(_arguments(block))):
+            yield from (path[: end.start()] for end in re.finditer("/|$", path) if end.start())
+
+
+def _arguments(call: Record) -> Record:
+    return arguments_of(call.get("args") or call.get("input"))
 
 
 def _options(message: Record) -> Record:

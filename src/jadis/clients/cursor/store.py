@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from hashlib import md5
 from pathlib import Path
 
 from jadis.clients import editors
 from jadis.clients.cursor.listing import blob_at
-from jadis.clients.cursor.messages import has_content, steps_of
+from jadis.clients.cursor.messages import folders_in, has_content, steps_of
 from jadis.clients.database import opened
 from jadis.clients.records import Record, parse_milliseconds, parse_record, read_json, said_in, text_at
 from jadis.sessions.steps import SessionInfo, Step, Steps
@@ -50,6 +51,8 @@ class _Chat:
                 self.about = parse_record(bytes.fromhex(self._meta.decode())) or {}
             self._root = self._blob(text_at(self.about, "latestRootBlobId")) if is_made else b""
             self.messages = list(self._messages())
+            if not any(self.messages) and self.about.get("latestRootBlobId") != "" and is_made:
+                self.messages = self._as_written() or self.messages
 
     def has_content(self) -> bool:
         """Return whether anything was said, even if it cannot be read. A chat that was only opened names no root."""
@@ -62,10 +65,23 @@ class _Chat:
         told = re.search(r"(?m)^Workspace Path: (.*\S)", "\n".join(map(said_in, self.messages[:3])))
         named = (value.decode(errors="replace") for field, value in _fields(self._root) if field == _WORKSPACES)
         listed = text_at(read_json(self._file.with_name("meta.json")), "cwd")
-        return editors.path_of(listed or (told and told[1]) or next(named, ""))
+        return editors.path_of(listed or (told and told[1]) or next(named, "")) or self._hashed_folder()
+
+    def _hashed_folder(self) -> str:
+        """Return the folder above a used file whose MD5 names the folder that the chat is kept in."""
+        for folder in folders_in(self.messages):
+            if md5(folder.encode(errors="replace"), usedforsecurity=False).hexdigest() == self._file.parents[1].name:
+                return folder
+        return ""
 
     def _blob(self, name: str) -> bytes:
         return blob_at(self._database, "SELECT CAST(data AS BLOB) FROM blobs WHERE id = ?", name)
+
+    def _as_written(self) -> list[Record]:
+        """Return every message in the order of its row, for when the root is lost or has another layout."""
+        rows = self._database.execute("SELECT CAST(data AS BLOB) FROM blobs ORDER BY rowid")
+        records = (parse_record(data) for (data,) in rows if data and data.startswith(b"{"))
+        return [record for record in records if record and "role" in record]
 
     def _messages(self) -> Iterator[Record]:
         """Yield the messages, beginning with those that summaries have replaced. An unreadable one is empty."""

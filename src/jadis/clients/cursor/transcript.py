@@ -7,10 +7,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from jadis.clients import editors
-from jadis.clients.cursor.messages import has_content, steps_of
-from jadis.clients.cursor.tools import arguments_of, paths_in
-from jadis.clients.records import Record, blocks_of, read_records, table_at
+from jadis.clients.cursor.messages import folders_in, has_content, steps_of
+from jadis.clients.records import Record, read_records, table_at
 from jadis.sessions.steps import SessionInfo, Steps
 from jadis.system.files import read_text
 
@@ -26,10 +24,7 @@ def read(file: Path) -> Steps:
         turns = (each for each in records if each.get("type") != "turn_ended")
         messages = [{"role": each.get("role")} | table_at(each, "message") for each in turns]
     project = next(folder.parent.name for folder in file.parents if folder.name == "agent-transcripts")
-    paths = (
-        path for each in messages for block in blocks_of(each) for path in paths_in(arguments_of(block.get("input")))
-    )
-    cwd = _folder_named(project, paths)
+    cwd = _folder_named(project, folders_in(messages))
     yield from steps_of(messages, _created(file), cwd, lambda _: [])
     is_unknown = not records and file.stat().st_size
     yield SessionInfo(file.stem, cwd, expects="messages" if is_unknown or has_content(messages) else None)
@@ -61,15 +56,24 @@ def _dashed(path: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", path.lower()).strip("-")
 
 
-def _folder_named(project: str, paths: Iterable[str]) -> str:
+def _folder_named(project: str, used: Iterable[str]) -> str:
     """Return the folder whose path, with dashes, is this name: one above a file that was used, or one on the disk."""
     name = _dashed(project)
-    for path in map(editors.path_of, paths):
-        for end in re.finditer("/|$", path):
-            if end.start() and _dashed(path[: end.start()]) == name:
-                return path[: end.start()]
+    for folder in used:
+        if _dashed(folder) == name:
+            return folder
     drive = f"{name[:1].upper()}:/"
-    return _find(drive if os.path.isabs(drive) else "/", name)
+    root = drive if os.path.isabs(drive) else "/"
+    return _find(root, name) or _guess(root, re.findall("[a-zA-Z0-9]+", project))
+
+
+def _guess(root: str, words: list[str]) -> str:
+    """Take a folder that is gone for a child of the nearest that is there, or of a home, so that it can be excluded."""
+    for end in range(len(words) - 1, 1, -1):
+        if parent := _find(root, "-".join(words[:end]).lower()):
+            return f"{parent}/{'-'.join(words[end:])}"
+    is_in_a_home = len(words) > 2 and words[0] in ("home", "Users")
+    return f"/{words[0]}/{words[1]}/{'-'.join(words[2:])}" if is_in_a_home else ""
 
 
 def _find(folder: str, name: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from jadis.clients.base import Log, UnknownFormatError
 from jadis.clients.gemini import logs, markup, tools
 from jadis.clients.gemini.history import History
-from jadis.clients.records import Record, parse_time, table_at, text_at, todos_in
+from jadis.clients.records import Record, described, parse_time, table_at, text_at, todos_in
 from jadis.journal.actions import Call
 from jadis.sessions.model import ANSWER, REJECTION, Role
 from jadis.sessions.steps import (
@@ -103,9 +103,7 @@ class _Reader:
         tool, arguments, output, is_error = outcome.call
         if record["status"] == "cancelled" or (is_error and output.startswith(_NOT_RUN)):
             if role == "assistant" and re.search("User (?:denied|did not allow)", output):
-                yield Refusal(
-                    source, time, text_at(arguments, "command") or f"{tool} {text_at(arguments, 'file_path')}"
-                )
+                yield Refusal(source, time, described(tool, arguments))
             return
         if role == "assistant":
             yield from self._main_call(source, time, outcome.call, text_at(record, "agentId"))

@@ -9,6 +9,7 @@ from jadis.clients.opencode.messages import Row
 from jadis.clients.records import (
     Record,
     blocks_of,
+    described,
     list_at,
     parse_milliseconds,
     patched_files,
@@ -111,7 +112,7 @@ class _Reader:
         error = text_at(state, "error", "message")
         if error.startswith((*_REJECTIONS, _DENIAL)) or text_at(state, "error", "type") == "permission.rejected":
             self.is_mid_turn = False
-            yield from _refusal(key, time, text_at(arguments, "command") or f"{tool} {_path_in(arguments)}", error)
+            yield from _refusal(key, time, described(tool, arguments, _path_key(arguments)), error)
             return
         if about.get("status") == "running":  # It went on in the background.
             return
@@ -185,7 +186,8 @@ def _refusal(key: str, time: datetime, what: str, error: str) -> Iterator[Step]:
 
 def _effects(key: str, time: datetime, call: Call, about: Record) -> Iterator[Step]:
     if call.tool in ("read", "write", "edit", "multiedit"):
-        yield FileUse(key, time, "read" if call.tool == "read" else "changed", _path_in(call.arguments))
+        path = text_at(call.arguments, _path_key(call.arguments))
+        yield FileUse(key, time, "read" if call.tool == "read" else "changed", path)
     elif call.tool in ("patch", "apply_patch"):
         yield from (FileUse(key, time, "changed", path) for path in patched_files(text_at(call.arguments, "patchText")))
     elif call.tool == "todowrite":
@@ -208,5 +210,5 @@ def _name_of(tool: str) -> str:
     return f"mcp__{server}__{name}" if name and tool != "apply_patch" else tool
 
 
-def _path_in(arguments: Record) -> str:
-    return text_at(arguments, "path") or text_at(arguments, "filePath")
+def _path_key(arguments: Record) -> str:
+    return "path" if "path" in arguments else "filePath"

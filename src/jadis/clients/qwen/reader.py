@@ -10,7 +10,17 @@ from jadis.clients.base import Log
 from jadis.clients.gemini import markup
 from jadis.clients.line_reader import LineReader
 from jadis.clients.qwen import logs, tools
-from jadis.clients.records import Record, inside, list_at, parse_time, read_records, table_at, text_at, todos_in
+from jadis.clients.records import (
+    Record,
+    described,
+    inside,
+    list_at,
+    parse_time,
+    read_records,
+    table_at,
+    text_at,
+    todos_in,
+)
 from jadis.journal.actions import Call
 from jadis.sessions.model import ANSWER, Role
 from jadis.sessions.steps import (
@@ -43,7 +53,8 @@ class _Reader(LineReader):
         self.time = datetime.fromtimestamp(path.stat().st_mtime, UTC)
         self.cwd = self.branch = self.title = ""
         self.is_mid_turn = self.has_unknown_records = False
-        self.calls: dict[str, tuple[str, Record]] = {}
+        # Some models number their calls from zero in each reply, so each call also has a key of its own.
+        self.calls: dict[str, tuple[str, str, Record]] = {}
         self.tasks: dict[str, str] = {}
         """What each subagent was asked to do, by the id of its call."""
         self.reported: dict[str, int] = {}
@@ -101,47 +112,47 @@ class _Reader(LineReader):
         self.is_mid_turn = bool(calls)
         for call in calls:
             call_id = text_at(call, "id")
-            self.calls[call_id] = tool, arguments = tools.unwrapped(text_at(call, "name"), table_at(call, "args"))
+            tool, arguments = tools.unwrapped(text_at(call, "name"), table_at(call, "args"))
+            self.calls[call_id] = (key := f"{source} {call_id}"), tool, arguments
             if tool == "exit_plan_mode":
-                yield Message(call_id, self.time, "assistant", text_at(arguments, "plan"))
+                yield Message(key, self.time, "assistant", text_at(arguments, "plan"))
             elif tool == "Bash" or tool.startswith("mcp__jadis__"):
-                yield ToolCall(call_id, self.time, tool, arguments, self.role)
+                yield ToolCall(key, self.time, tool, arguments, self.role)
 
     def _result(self, response: Record, details: Record) -> Iterator[Step]:
         if (call_id := text_at(response, "id") or text_at(details, "callId")) not in self.calls:
             return
-        tool, arguments = self.calls.pop(call_id)
+        key, tool, arguments = self.calls.pop(call_id)
         error, shown = text_at(response, "response", "error"), details.get("resultDisplay")
         if details.get("executionStatus") == "not_started" or "[Operation Cancelled]" in error[:200]:
-            described = text_at(arguments, "command") or f"{tool} {text_at(arguments, 'file_path')}"
-            is_rejected = "User did not allow" in error
-            yield Refusal(call_id, self.time, ("the plan" if tool == "exit_plan_mode" else described) * is_rejected)
+            what = "the plan" if tool == "exit_plan_mode" else described(tool, arguments)
+            yield Refusal(key, self.time, what if "User did not allow" in error else "")
             return
         call = tools.finished(tool, arguments, error or text_at(response, "response", "output"), shown, bool(error))
         if not call:
             return
         if call.is_error:
-            yield Failure(call_id, self.time, call.output)
+            yield Failure(key, self.time, call.output)
         if tool not in _EDITORS:
             yield ToolOutput(call_id, self.time, call, self.role)
         if not call.is_error:
-            yield from self._effect(call_id, call, shown)
+            yield from self._effect(key, call_id, call, shown)
 
-    def _effect(self, call_id: str, call: Call, shown: object) -> Iterator[Step]:
+    def _effect(self, key: str, call_id: str, call: Call, shown: object) -> Iterator[Step]:
         """Yield what a successful call means for the note, if it is more than its output."""
         tool, arguments, output, _ = call
         if tool in (*_EDITORS, "read_file"):
             path = text_at(arguments, "file_path") or text_at(arguments, "notebook_path")
-            yield FileUse(call_id, self.time, "changed" if tool in _EDITORS else "read", path)
+            yield FileUse(key, self.time, "changed" if tool in _EDITORS else "read", path)
         elif tool == "todo_write":
-            yield Todos(call_id, self.time, todos_in(arguments, "todos", "content"))
+            yield Todos(key, self.time, todos_in(arguments, "todos", "content"))
         elif tool == "exit_plan_mode" and output.startswith("User approved"):
-            yield Acceptance(call_id, self.time, text_at(arguments, "plan") or "the plan")
+            yield Acceptance(key, self.time, text_at(arguments, "plan") or "the plan")
         elif tool == "ask_user_question":
             pairs = (
                 f"> {text_at(each, 'question')}\n\n{text_at(each, 'answer')}" for each in list_at(shown, "answers")
             )
-            yield Message(call_id, self.time, "person", "\n\n".join(pairs), label=ANSWER)
+            yield Message(key, self.time, "person", "\n\n".join(pairs), label=ANSWER)
         elif tool in ("agent", "task"):
             self.tasks[call_id] = text_at(arguments, "description")
             if text_at(shown, "status") != "background":  # or else a notification will bring its answer

@@ -85,7 +85,8 @@ class _Request:
             text = (_OPEN_BLOCK if is_fenced else _EMPTY_BLOCK).sub("", text) if is_edit else text
             yield Message(self.source, self.time, "assistant", text)
             text = ""
-            yield from self._event(text_at(part, "toolCallId") or f"{self.source}/{number}", part)
+            # Some models give their calls the same ids in every chat.
+            yield from self._event(f"{self.source}/{self.time}/{text_at(part, 'toolCallId') or number}", part)
 
     def _event(self, source: str, part: Record) -> Iterator[Step]:
         kind, data = part.get("kind"), table_at(part, "toolSpecificData")
@@ -93,8 +94,8 @@ class _Request:
             yield FileUse(source, self.time, "changed", editors.path_of(part.get("uri")))
         elif kind == "questionCarousel":
             yield Message(source, self.time, "person", _answers(part), label=ANSWER)
-        elif data.get("kind") == "subagent":
-            work = list(self._response(self.parts_by_subagent.pop(source, [])))
+        elif data.get("kind") == "subagent" or "prompt" in data:
+            work = list(self._response(self.parts_by_subagent.pop(text_at(part, "toolCallId") or source, [])))
             yield Subagent(source, self.time, text_at(data, "description"), text_at(data, "result"), work)
         elif kind == _CALL:
             yield from tools.steps(source, self.time, part, self.outputs)

@@ -14,7 +14,7 @@ def steps(source: str, time: datetime, part: Record, outputs: dict[str, list[str
     data, details, name = table_at(part, "toolSpecificData"), table_at(part, "resultDetails"), text_at(part, "toolId")
     output = "\n".join(text_at(each, "value") for each in list_at(details, "output"))
     is_error = bool(details.get("isError"))
-    if data.get("kind") == "terminal":
+    if data.get("kind") == "terminal" or "commandLine" in data:
         asked = text_at(data, "commandLine", "original") or text_at(data, "command")
         command = text_at(data, "commandLine", "userEdited") or asked
         call = ToolCall(source, time, "Bash", {"command": command, "background": data.get("isBackground")})
