@@ -149,6 +149,11 @@ def test_it_has_no_project_and_resumes_in_another_client(home, tmp_path, cli, me
     assert memory.resume(chat.id, agent="codex").is_hand_over
 
 
+def test_a_long_number_in_a_message_is_kept(home, tmp_path, memory):
+    memory.import_export(export(tmp_path, pears().user(digits := "1234567890" * 900)))
+    assert digits in session_paths(home)[0].read_text("utf-8")
+
+
 def test_a_wrong_or_damaged_file_is_named_and_changes_nothing(home, tmp_path, cli, memory):
     memory.import_export(export(tmp_path, pears()))
     before, text = files_in(home), as_json(plums(), pears().user("More"))
@@ -163,6 +168,7 @@ def test_a_wrong_or_damaged_file_is_named_and_changes_nothing(home, tmp_path, cl
             stored.replace(b"More", b"Less"),
             shards.read_bytes(),
             "[" * 20_000,
+            f'[{{"mapping": {{}}, "count": {"9" * 5000}, "weight": 1.5, "title": "é", "rank": 3}}]',
         ],
         "holds no conversations": [
             "",

@@ -24,6 +24,8 @@ _CHUNK = 1 << 16
 _ARRAY_START = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[')
 # The parser refuses half an emoji, which an export holds wherever a text was cut. Only the last alternative is one.
 _SURROGATE = re.compile(r"\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(?P<half>u[dD][89a-fA-F]\w\w))")
+_MOST_DIGITS = 4000  # Python makes no integer of over 4,300.
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _DAMAGE = (ijson.JSONError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, ArithmeticError)
 _UNSUPPORTED = (OSError, RuntimeError)  # zipfile raises the second for a password, or an unknown compression.
 _NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
@@ -91,16 +93,20 @@ def _items(events: Iterator[tuple[str, Any]]) -> Iterator[object]:
 
 
 def _mended(start: str, text: IO[str]) -> Iterator[bytes]:
-    """Yield the text in chunks, without half emojis. A chunk ends at a comma, so that no escape is cut in two."""
+    """Yield the text in chunks that the parser can take. A chunk ends at a comma, so that no escape is cut in two."""
     waiting = [start]
     while chunk := text.read(_CHUNK):
         head, comma, rest = chunk.rpartition(",")
         if comma:
-            yield _without_halves("".join([*waiting, head, comma]))
+            yield _fit_to_parse("".join([*waiting, head, comma]))
             waiting.clear()
         waiting.append(rest)
-    yield _without_halves("".join(waiting).rstrip("\0\x1a"))
+    yield _fit_to_parse("".join(waiting).rstrip("\0\x1a"))
 
 
-def _without_halves(text: str) -> bytes:
-    return _SURROGATE.sub(lambda found: r"\ufffd" if found["half"] else found[0], text).encode()
+def _fit_to_parse(text: str) -> bytes:
+    data = _SURROGATE.sub(lambda found: r"\ufffd" if found["half"] else found[0], text).encode()
+    if b"0" * _MOST_DIGITS in data.translate(_DIGITS_AS_ZEROS):
+        # Such a number crashes the parser. With one digit escaped it is an ordinary error, and a string is the same.
+        return re.sub(rb"(\d{%d})(\d)" % _MOST_DIGITS, rb"\1\\u003\2", data)
+    return data
