@@ -2,9 +2,13 @@
 
 from argparse import ArgumentTypeError
 from functools import partial
+from typing import TYPE_CHECKING
 
 from jadis import Memory, clients
-from jadis.cli.command import Command, Flag, Group, Option
+from jadis.cli.command import Command, Completions, Flag, Group, Option
+
+if TYPE_CHECKING:
+    from jadis.clients.base import Client
 
 
 def _positive(text: str) -> int:
@@ -29,6 +33,13 @@ COLLECTION = Names(
     "-c", "--source", "--collection", dest="collection", completions=collection_names, help="may be repeated"
 )
 PROJECT = Names("--project", help="only this project; may be repeated")
+
+
+def agents_with(part: "type[Client]") -> Completions:
+    """Offer the agents that have an optional part. They are loaded only when Tab is pressed."""
+    return lambda *_: clients.names_of(part)
+
+
 AGENT = Names("--agent", completions=clients.NAMES, help="only this agent's sessions; may be repeated")
 SINCE = Option("--since", metavar="PERIOD", completions=PERIODS, help="a date, or words such as 'last week'")
 UNTIL = Option("--until", metavar="PERIOD", completions=PERIODS, help="its last day is included")

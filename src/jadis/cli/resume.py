@@ -6,9 +6,11 @@ import shutil
 import subprocess
 import sys
 
-from jadis import JadisError, Memory, clients
+from jadis import JadisError, Memory
 from jadis.cli.command import Arguments, Flag, Option, command
+from jadis.cli.options import agents_with
 from jadis.cli.terminal import warn
+from jadis.clients.base import Resumable
 from jadis.views.page import without_controls
 
 _SPECIAL_TO_CMD = re.compile(r'["%!&|<>^\r\n]')
@@ -16,7 +18,7 @@ _SPECIAL_TO_CMD = re.compile(r'["%!&|<>^\r\n]')
 
 @command(
     Option("session", metavar="ID", help="the start of its id, or its note's path"),
-    Option("--agent", metavar="NAME", completions=clients.NAMES, help="hand it over to this client"),
+    Option("--agent", metavar="NAME", completions=agents_with(Resumable), help="hand it over to this client"),
     Flag("--print", help="only show the command"),
 )
 def resume(args: Arguments, memory: Memory) -> None:

@@ -7,7 +7,7 @@ from functools import cache
 from jadis import JadisError, Memory, clients
 from jadis.cli.collection import show_skipped
 from jadis.cli.command import Arguments, Flag, Option, command
-from jadis.cli.options import YES, Names
+from jadis.cli.options import YES, Names, agents_with
 from jadis.cli.terminal import ask, say, warn
 from jadis.cli.update import show_update
 from jadis.clients.base import Installable, WithHooks
@@ -26,7 +26,7 @@ _PROJECTS_SHOWN = 20
 @command(
     Option("vault", nargs="?", metavar="VAULT", help="your folder of Markdown notes"),
     Option("--archive", metavar="DIR", help="where sessions go (VAULT/Jadis)"),
-    Names("--agent", default=[], completions=clients.NAMES, help="by default, each that is in use"),
+    Names("--agent", default=[], completions=agents_with(Installable), help="by default, each that is in use"),
     Names("--exclude", default=[], metavar="PROJECT", help="never archive it"),
     Flag("--no-semantic", help="keywords only: download no model"),
     YES,
@@ -184,14 +184,15 @@ def _suggest(plan: Plan, memory: Memory) -> None:
         say(f"  jadis recall {day}")
     say(f"  jadis search {shlex.quote(words)}" if words else "  jadis demo")
     for agent in plan.agents[:1]:
-        skill = agent.skill_prefix + ("jadis:recall" if plan.is_by_plugin(agent) else plan.skill_name(agent))
+        prefix = agent.skill_prefix(plan.after.places)
+        skill = prefix + ("jadis:recall" if plan.is_by_plugin(agent) else plan.skill_name(agent))
         say(f"  {skill}", name_of(day) if day else words or None, styled(f"(in a new {agent.title} session)", "dim"))
     for agent in plan.agents:
         for obstacle in agent.obstacles(plan.after.places):
             say(styled(f"\n{agent.title}:", "warning"), obstacle)
 
 
-@command(Names("--agent", default=[], completions=clients.NAMES, help="by default, all of them"), YES)
+@command(Names("--agent", default=[], completions=agents_with(Installable), help="by default, all of them"), YES)
 def uninstall(args: Arguments, memory: Memory) -> None:
     places = Places()
     for agent in clients.having(Installable):

@@ -40,7 +40,7 @@ def status(args: Arguments, memory: Memory) -> None:
 
 def _show_agents(agents: list[AgentInfo]) -> None:
     """Give a row to each agent that is in use, and one to all the others."""
-    with_hooks = {client.name for client in clients.having(WithHooks)}
+    with_hooks = clients.names_of(WithHooks)
     in_use = [agent for agent in agents if agent.sessions or agent.logs or agent.hooks_installed or agent.last_error]
     for agent in in_use:
         row = f"{count(agent.sessions, 'session')} archived, {count(agent.logs, 'log')} on disk"

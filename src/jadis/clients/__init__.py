@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 Part = TypeVar("Part", bound="Client")
 
-NAMES = tuple(sorted(name.replace("_", "-") for name in os.listdir(__path__[0]) if name[0] != "_" and "." not in name))
+_FIRST = ("claude-code", "codex", "gemini", "openclaw")  # Programs rely on their places in `Status.agents`.
+_FOLDERS = {name.replace("_", "-") for name in os.listdir(__path__[0]) if name[0] != "_" and "." not in name}
+NAMES = (*_FIRST, *sorted(_FOLDERS.difference(_FIRST)))
 """The clients' names, which are those of the folders here."""
 
 
@@ -24,12 +26,17 @@ def load(name: str) -> "Client":
 
 def load_as(name: str, part: type[Part]) -> Part:
     """Load a client for one of its optional parts: `WithHooks`, `Installable` or `Resumable`."""
-    if not isinstance(client := load(name), part):
-        able = ", ".join(each.name for each in having(part))
-        raise UsageError(f"jadis only reads the logs of {client.title}. Name one of these agents: {able}.")
+    client = load(name) if name in NAMES else None
+    if not isinstance(client, part):
+        problem = f"jadis cannot do that for {client.title}" if client else f"There is no agent named {name!r}"
+        raise UsageError(f"{problem}. Name one of these agents: {', '.join(names_of(part))}.")
     return client
 
 
 def having(part: type[Part]) -> list[Part]:
     """Load every client that has this optional part."""
     return [client for client in map(load, NAMES) if isinstance(client, part)]
+
+
+def names_of(part: "type[Client]") -> list[str]:
+    return [client.name for client in having(part)]

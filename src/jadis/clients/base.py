@@ -181,6 +181,10 @@ class Client(ABC):
         """Sort the logs so that a session comes before its forks, which repeat its turns. The default is by name."""
         return sorted(logs, key=lambda log: os.path.basename(log.name))
 
+    def by_start(self, logs: list[Log]) -> list[Log]:
+        """Sort the logs by their `log_header`, for a client whose names do not tell their order."""
+        return sorted(logs, key=lambda log: found.started.timestamp() if (found := self.log_header(log)) else 0)
+
     def log_header(self, log: Log) -> LogHeader | None:
         """Return where and when the log's session began, or None if it has none. The default reads the whole log."""
         from jadis.sessions.steps import SessionInfo
@@ -221,8 +225,6 @@ class Resumable(Client):
 class Installable(Client):
     """A client whose settings `jadis setup` can change."""
 
-    skill_prefix = "/"
-    """What users type before a skill's name."""
     hooks_name = "hooks"
     reads_comments = False
     """Whether its JSON files may be JSON5."""
@@ -245,6 +247,10 @@ class Installable(Client):
 
     @abstractmethod
     def skills_folder(self, places: Places) -> Path: ...
+
+    def skill_prefix(self, places: Places) -> str:
+        """Return what users type before a skill's name."""
+        return "/"
 
     def rival_skills(self, places: Places, name: str) -> list[Path]:
         """Return the paths, outside the skills folder, where the user may already have a skill of this name."""

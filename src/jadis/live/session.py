@@ -12,7 +12,7 @@ from jadis.clients.caller import Caller
 from jadis.config import Config
 from jadis.journal.actions import Action, Call, may_earn_a_line
 from jadis.live.background import start_update
-from jadis.live.successors import follow_clear
+from jadis.live.successors import JUST_CLEARED, follow_clear
 from jadis.setup.health import is_behind
 from jadis.system.files import BusyError, write_atomically
 from jadis.system.places import Places
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from jadis.reminders.reminder import Reminder
     from jadis.sessions.model import Session
 
-_JUST_CLEARED, _COUNT_KEPT_FOR = 3600, 30 * 86_400  # seconds
+_COUNT_KEPT_FOR = 30 * 86_400  # seconds
 
 
 class LiveSession:
@@ -177,7 +177,7 @@ class LiveSession:
                 with suppress(OSError):
                     old.unlink()
         start_update(self._places)
-        return self.brief(scripted=scripted, after_clear=_is_newer_than(self._last_cleared, _JUST_CLEARED))
+        return self.brief(scripted=scripted, after_clear=_is_newer_than(self._last_cleared, JUST_CLEARED))
 
     def _take_cleared_session(self) -> "Session | None":
         """Return the session that was just cleared, if it is of this project. Only one brief gets it."""

@@ -9,7 +9,7 @@ from jadis.clients.caller import Caller
 from jadis.system.files import write_atomically
 from jadis.system.places import Places
 
-_JUST_CLEARED = 3600  # seconds
+JUST_CLEARED = 3600  # seconds
 _MOST_KEPT = 200
 
 
@@ -30,7 +30,7 @@ def follow_clear(places: Places, caller: Caller, moment: str) -> None:
         clears.append(_Clear(*caller, time.time()))
     else:
         here = (each for each in reversed(clears) if (each.agent, each.folder) == (caller.agent, caller.folder))
-        if not (last := next(here, None)) or last.successor or time.time() - last.time > _JUST_CLEARED:
+        if not (last := next(here, None)) or last.successor or time.time() - last.time > JUST_CLEARED:
             return
         clears[clears.index(last)] = last._replace(successor=caller.session_id)
     write_atomically(places.state / "clears.json", json.dumps(clears[-_MOST_KEPT:]), durable=False)

@@ -41,7 +41,7 @@ class Resumption(NamedTuple):
 def resumption(
     config: Config, catalogue: Catalogue, folder_here: str, session: SessionInfo, agent_name: str | None
 ) -> Resumption:
-    if not agent_name and session.agent not in (able := [client.name for client in clients.having(Resumable)]):
+    if not agent_name and session.agent not in (able := clients.names_of(Resumable)):
         raise UsageError(f"jadis cannot start {session.agent}. Name another with --agent: {', '.join(able)}.")
     agent = clients.load_as(agent_name or session.agent, Resumable)
     folder = _folder(session, config.places.home) or folder_here

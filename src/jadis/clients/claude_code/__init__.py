@@ -8,15 +8,13 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from jadis.clients import base, switches
+from jadis.clients import base
 from jadis.clients.base import HookEvent, Installable, Resumable, Setting, WithHooks
-from jadis.clients.claude_code import hooks, logs, tools
+from jadis.clients.claude_code import logs
 from jadis.clients.records import table_at, text_at, text_of
 from jadis.config import Config
 from jadis.journal.actions import Call
-from jadis.system.files import read_text as read_text
 from jadis.system.places import Places
-from jadis.system.shells import portable_line, typed_line
 
 
 class ClaudeCode(WithHooks, Installable, Resumable):
@@ -31,6 +29,8 @@ class ClaudeCode(WithHooks, Installable, Resumable):
         return places.folder("CLAUDE_CONFIG_DIR", ".claude")
 
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
+        from jadis.clients.claude_code import hooks, tools
+
         if not (moment := hooks.moment_of(payload)) or hooks.is_borrowed(payload):
             return None
         response, error = payload.get("tool_response"), text_at(payload, "error")
@@ -56,6 +56,9 @@ class ClaudeCode(WithHooks, Installable, Resumable):
         return ["claude", prompt]
 
     def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
+        from jadis.clients.claude_code import hooks, tools
+        from jadis.system.shells import portable_line, typed_line
+
         file = self.folder(places) / "settings.json"
         hook = {"type": "command", "command": portable_line([*command, "hook", logs.AGENT]), "timeout": 10}
         found = base.hook_settings(file, hooks.MOMENTS, "Bash|PowerShell|mcp__.*", hook)
@@ -71,6 +74,8 @@ class ClaudeCode(WithHooks, Installable, Resumable):
         return [*found, Setting(servers, ("mcpServers", "jadis"), server, "MCP server")]
 
     def has_plugin(self, places: Places) -> bool:
+        from jadis.clients import switches
+
         plugins = table_at(switches.read_settings(self.folder(places) / "settings.json"), "enabledPlugins")
         return any(name.startswith("jadis@") and is_on is True for name, is_on in plugins.items())
 
@@ -81,6 +86,8 @@ class ClaudeCode(WithHooks, Installable, Resumable):
         return [self.folder(places) / "commands" / f"{name}.md"]
 
     def obstacles(self, places: Places) -> list[str]:
+        from jadis.clients import switches
+
         return switches.hooks_disabled(self.folder(places) / "settings.json")
 
 

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from jadis.clients.base import HookEvent, Installable, Moment, Resumable, Setting, WithHooks, hook_settings
-from jadis.clients.codex import logs, outputs
+from jadis.clients.codex import logs
 from jadis.clients.records import table_at, text_at, text_of
 from jadis.config import Config
 from jadis.journal.actions import Call
 from jadis.system.files import read_text
 from jadis.system.places import Places
-from jadis.system.shells import portable_line
 
 _MOMENTS: dict[str, Moment] = {
     "SessionStart": "start",
@@ -32,7 +31,6 @@ _SERVER_VARIABLES = ["CODEX_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STA
 class Codex(WithHooks, Installable, Resumable):
     name = logs.AGENT
     title = "Codex"
-    skill_prefix = "$"
 
     logs_in = staticmethod(logs.find)
     log_header = staticmethod(logs.log_header)
@@ -43,6 +41,8 @@ class Codex(WithHooks, Installable, Resumable):
         return places.folder("CODEX_HOME", ".codex")
 
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
+        from jadis.clients.codex import outputs
+
         name, log = text_at(payload, "hook_event_name"), text_at(payload, "transcript_path")
         if not (moment := _MOMENTS.get(name)):
             return None
@@ -71,6 +71,8 @@ class Codex(WithHooks, Installable, Resumable):
 
     def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
         """Return the hooks and the server. Any change to a hook here revokes every user's approval of it."""
+        from jadis.system.shells import portable_line
+
         hook = {"type": "command", "command": portable_line([*command, "hook", logs.AGENT]), "timeout": 10}
         found = hook_settings(self.folder(places) / "hooks.json", _MOMENTS, "Bash|mcp__.*", hook)
         found[-1].value["hooks"][0]["timeout"] = 3  # Codex allows no more for `SessionEnd`
@@ -92,6 +94,9 @@ class Codex(WithHooks, Installable, Resumable):
 
     def skills_folder(self, places: Places) -> Path:
         return places.home / ".agents" / "skills"
+
+    def skill_prefix(self, places: Places) -> str:
+        return "$"
 
     def rival_skills(self, places: Places, name: str) -> list[Path]:
         return [self.folder(places) / "skills" / name]

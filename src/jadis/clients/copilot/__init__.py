@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from jadis.clients import base, switches
+from jadis.clients import base
 from jadis.clients.base import HookEvent, Installable, Moment, Resumable, Setting, WithHooks
-from jadis.clients.copilot import logs, tools
+from jadis.clients.copilot import logs
 from jadis.clients.records import table_at, text_at
 from jadis.config import Config
 from jadis.journal.actions import Call
 from jadis.system.places import Places
-from jadis.system.shells import portable_line
 
 # No event follows a compaction, so context goes with the prompts, however short. That event has the client's own
 # spelling, whose input names no event, since `jadis hook` drops a short `UserPromptSubmit` unread.
@@ -39,6 +38,8 @@ class Copilot(WithHooks, Installable, Resumable):
         return places.folder("COPILOT_HOME", ".copilot")
 
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
+        from jadis.clients.copilot import tools
+
         name = text_at(payload, "hook_event_name") or _PROMPT * ("prompt" in payload)
         session_id = text_at(payload, "session_id") or text_at(payload, "sessionId")
         log = logs.path_of(self.folder(Places()), session_id)
@@ -71,6 +72,8 @@ class Copilot(WithHooks, Installable, Resumable):
 
     def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
         """Return the hooks and the server. The client keeps permissions only for each folder, so there are none."""
+        from jadis.system.shells import portable_line
+
         hook = {"type": "command", "command": portable_line([*command, "hook", logs.AGENT]), "timeout": 10}
         # Only the shell: a hook is not told where an MCP server's name ends and its tool's begins, as the log is.
         found = base.hook_settings(self.folder(places) / "hooks" / "jadis.json", _MOMENTS, "Bash", hook)
@@ -84,6 +87,8 @@ class Copilot(WithHooks, Installable, Resumable):
         return [self.folder(places) / "skills" / name]
 
     def obstacles(self, places: Places) -> list[str]:
+        from jadis.clients import switches
+
         return switches.hooks_disabled(self.folder(places) / "settings.json")
 
 

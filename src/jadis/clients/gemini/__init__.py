@@ -3,18 +3,17 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from jadis.clients import base, switches
+from jadis.clients import base
 from jadis.clients.base import HookEvent, Installable, Moment, Resumable, Setting, WithHooks
-from jadis.clients.gemini import logs, markup, tools
-from jadis.clients.records import Record as Record
+from jadis.clients.gemini import logs
 from jadis.clients.records import list_at, table_at, text_at
-from jadis.clients.records import parse_json as parse_json
 from jadis.config import Config
-from jadis.system.files import read_text as read_text
 from jadis.system.places import Places
-from jadis.system.shells import portable_line, typed_line
+
+if TYPE_CHECKING:
+    from jadis.clients.gemini.tools import Outcome
 
 # Not `SessionStart`, whose context is lost after `/clear` and `--resume`, and under `-p` keeps `/recall` from being
 # expanded. Nor `PreCompress`, which fires before every request.
@@ -57,6 +56,9 @@ class Gemini(WithHooks, Installable, Resumable):
         return ["gemini", "--prompt-interactive", prompt]
 
     def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
+        from jadis.clients.gemini import tools
+        from jadis.system.shells import portable_line, typed_line
+
         file = self.folder(places) / "settings.json"
         line = portable_line([*command, "hook", logs.AGENT])
         hook = {"name": "jadis", "type": "command", "command": line, "timeout": 10_000}  # milliseconds
@@ -79,6 +81,8 @@ class Gemini(WithHooks, Installable, Resumable):
         return [self.folder(places) / "skills" / name, self.folder(places) / "commands" / f"{name}.toml"]
 
     def obstacles(self, places: Places) -> list[str]:
+        from jadis.clients import switches
+
         file = self.folder(places) / "settings.json"
         settings = switches.read_settings(file)
         hooks = table_at(settings, "hooksConfig")
@@ -97,7 +101,9 @@ class Gemini(WithHooks, Installable, Resumable):
         return found
 
 
-def _outcome(payload: Mapping[str, Any]) -> tools.Outcome:
+def _outcome(payload: Mapping[str, Any]) -> "Outcome":
+    from jadis.clients.gemini import markup, tools
+
     response, mcp = table_at(payload, "tool_response"), table_at(payload, "mcp_context")
     tool = tools.name_of(text_at(payload, "tool_name"), text_at(mcp, "server_name"), text_at(mcp, "tool_name"))
     result, shown = "\n".join(markup.texts(response.get("llmContent"))), text_at(response, "returnDisplay")
@@ -105,6 +111,8 @@ def _outcome(payload: Mapping[str, Any]) -> tools.Outcome:
 
 
 def _trusts_any(folder: Path) -> bool:
+    from jadis.clients import switches
+
     rules = switches.read_settings(
         Path(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or folder / "trustedFolders.json")
     )

@@ -1,14 +1,12 @@
 """OpenClaw: what its hooks receive, the settings that install them, and how it resumes a session."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from jadis.clients import pi
-from jadis.clients.base import HookEvent, Installable, Log, Moment, Resumable, Setting, WithHooks
-from jadis.clients.openclaw import logs, senders, tools
-from jadis.clients.plugins import plugin_source
+from jadis.clients.base import HookEvent, Installable, Log, LogHeader, Moment, Resumable, Setting, WithHooks
 from jadis.clients.records import list_at, table_at, text_at
 from jadis.config import Config
 from jadis.system.places import Places
@@ -24,16 +22,11 @@ _ID = "jadis"
 
 
 class OpenClaw(WithHooks, Installable, Resumable):
-    name = logs.AGENT
+    name = "openclaw"
     title = "OpenClaw"
     hooks_name = "a plug-in"
     has_projects = False
     reads_comments = True
-
-    logs_in = staticmethod(logs.find)
-    log_header = staticmethod(logs.log_header)
-    oldest_first = staticmethod(logs.oldest_first)
-    session_stamp = staticmethod(logs.session_stamp)
 
     def folder(self, places: Places) -> Path:
         home, profile = places.folder("OPENCLAW_HOME", "~"), places.folder("OPENCLAW_PROFILE", "default").name
@@ -47,7 +40,29 @@ class OpenClaw(WithHooks, Installable, Resumable):
         of_pi = {pi.session_id_of(log) for log in pi.agent.find_logs(config)} if found else ()
         return [log for log in found if pi.session_id_of(log) not in of_pi]
 
+    def logs_in(self, folder: Path) -> Iterable[Log]:
+        if folder.is_dir():
+            from jadis.clients.openclaw import logs
+
+            yield from logs.find(folder)
+
+    def log_header(self, log: Log) -> LogHeader | None:
+        from jadis.clients.openclaw import logs
+
+        return pi.header_of(logs.events(log))
+
+    def oldest_first(self, logs: list[Log]) -> list[Log]:
+        """Sort by the header's time. A fork copies its origin's events, but under a newer header of its own."""
+        return self.by_start(logs)
+
+    def session_stamp(self, database: str, session: str) -> int | None:
+        from jadis.clients.openclaw import logs
+
+        return logs.session_stamp(database, session)
+
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
+        from jadis.clients.openclaw import logs, senders, tools
+
         name, session = text_at(payload, "hook_event_name"), text_at(payload, "session_id")
         if not session or not (moment := _MOMENTS.get(name)):
             return None
@@ -73,6 +88,8 @@ class OpenClaw(WithHooks, Installable, Resumable):
         return {"prependContext": context}
 
     def resume_command(self, session_id: str, config: Config) -> list[str] | None:
+        from jadis.clients.openclaw import logs
+
         key = logs.live_key(self.folder(config.places), session_id)
         return ["openclaw", "tui", "--session", key] if key else None
 
@@ -93,6 +110,8 @@ class OpenClaw(WithHooks, Installable, Resumable):
 
     def files(self, places: Places, command: Sequence[str]) -> dict[Path, str]:
         """Return the plug-in, which stands in for shell hooks."""
+        from jadis.clients.plugins import plugin_source
+
         folder = self.folder(places) / "extensions" / _ID
         package = {"name": _ID, "version": "1.0.0", "type": "module", "openclaw": {"extensions": ["./index.js"]}}
         manifest = {"id": _ID, "activation": {"onStartup": True}, "configSchema": {"type": "object"}}
@@ -111,6 +130,8 @@ class OpenClaw(WithHooks, Installable, Resumable):
         return [self.folder(places) / "workspace" / "skills" / name]
 
     def obstacles(self, places: Places) -> list[str]:
+        from jadis.clients.openclaw import senders
+
         file = self._config_file(places)
         plugins = table_at(senders.read_config(file), "plugins")  # a broken file is reported with the settings
         allowed, denied = list_at(plugins, "allow"), list_at(plugins, "deny")

@@ -11,8 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from jadis.clients import pi
-from jadis.clients.base import Log, LogHeader
+from jadis.clients.base import Log
 from jadis.clients.database import unreadable
 from jadis.clients.openclaw import store
 from jadis.clients.records import Record, parse_record, read_lines, text_at
@@ -105,12 +104,3 @@ def _lines(log: Log) -> Iterator[bytes]:
             yield from read_lines(io.BufferedReader(io.BytesIO(found.archive(log.session))))
         else:
             yield from found.events(log.session, log.first_row)
-
-
-def log_header(log: Log) -> LogHeader | None:
-    return pi.header_of(events(log))
-
-
-def oldest_first(logs: list[Log]) -> list[Log]:
-    """Sort by the header's time. A fork copies its origin's events, but under a header of its own, which is newer."""
-    return sorted(logs, key=lambda log: found.started.timestamp() if (found := log_header(log)) else 0)

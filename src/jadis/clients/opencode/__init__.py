@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from jadis.clients.base import HookEvent, Installable, Log, LogHeader, Resumable, Setting, WithHooks, file_log
-from jadis.clients.plugins import plugin_event, plugin_source
 from jadis.config import Config
 from jadis.system.places import Places
 
@@ -45,6 +44,9 @@ class Opencode(WithHooks, Installable, Resumable):
         name = os.environ.get("OPENCODE_DB") if places.is_own else None
         return [path] if name and (path := self.folder(places) / name).is_file() else []
 
+    def _own_databases(self, places: Places) -> list[Path]:
+        return self._named_database(places) or _databases_in(self.folder(places))
+
     def session_stamp(self, database: str, session: str) -> int | None:
         from jadis.clients.opencode import logs
 
@@ -56,13 +58,14 @@ class Opencode(WithHooks, Installable, Resumable):
         return logs.log_header(log)
 
     def oldest_first(self, logs: list[Log]) -> list[Log]:
-        return sorted(logs, key=lambda log: found.started.timestamp() if (found := self.log_header(log)) else 0)
+        return self.by_start(logs)
 
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
         from jadis.clients.opencode import logs
+        from jadis.clients.plugins import plugin_event
 
-        event, places = plugin_event(payload), Places()
-        return event and logs.placed(event, self._named_database(places) or _databases_in(self.folder(places)))
+        event = plugin_event(payload)
+        return event and logs.placed(event, self._own_databases(Places()))
 
     def resume_command(self, session_id: str, config: Config) -> list[str] | None:
         logs = self.find_logs(config)
@@ -78,10 +81,17 @@ class Opencode(WithHooks, Installable, Resumable):
         return [Setting(next(filter(Path.exists, files), files[0]), ("mcp", "jadis"), server, "MCP server")]
 
     def files(self, places: Places, command: Sequence[str]) -> dict[Path, str]:
+        from jadis.clients.plugins import plugin_source
+
         return {_config_folder(places) / "plugins" / "jadis.js": plugin_source(self.name, command)}
 
     def skills_folder(self, places: Places) -> Path:
         return places.home / ".agents" / "skills"
+
+    def skill_prefix(self, places: Places) -> str:
+        from jadis.clients.opencode import logs
+
+        return "@" if any(map(logs.is_of_version_2, self._own_databases(places))) else "/"
 
     def rival_skills(self, places: Places, name: str) -> list[Path]:
         paths = (f"skill/{name}", f"skills/{name}", f"command/{name}.md", f"commands/{name}.md")

@@ -27,6 +27,12 @@ def session_stamp(database: str, session: str) -> int | None:
     return None
 
 
+def is_of_version_2(database: Path) -> bool:
+    with suppress(sqlite3.Error), store.opened(database) as found:
+        return "session_v2" in found.tables
+    return False
+
+
 def log_header(log: Log) -> LogHeader | None:
     with suppress(sqlite3.Error, OSError), store.of(log) as (found, session):
         if (header := found.header(session)) and header.started and not header.parent:

@@ -44,9 +44,9 @@ class Store(ABC):
 
 class _Database(Store):
     def __init__(self, connection: database.Database) -> None:
-        self._query, self._tables = connection.execute, connection.tables
-        self._session_tables = [table for table in ("session_v2", "session") if table in self._tables]
-        if self._tables and not self._session_tables:
+        self._query, self.tables = connection.execute, connection.tables
+        self._session_tables = [table for table in ("session_v2", "session") if table in self.tables]
+        if self.tables and not self._session_tables:
             raise sqlite3.DatabaseError("it has no table of sessions, so its format may have changed")
 
     def stamps(self, only: str | None = None) -> dict[str, int]:
@@ -56,7 +56,7 @@ class _Database(Store):
             latest = (
                 f"(SELECT time_updated FROM {rows} WHERE session_id = s.id ORDER BY {order} LIMIT 1)"
                 for rows, order in _LATEST[table].items()
-                if rows in self._tables
+                if rows in self.tables
             )
             query = (
                 f"SELECT {', '.join(['id, title, time_updated', *latest])} FROM {table} AS s WHERE parent_id IS NULL"
@@ -87,8 +87,8 @@ class _Database(Store):
         Upgrading copies a session under the same ids, and either version can then add to its own tables. The original
         is preferred, since the copy lacks the output of old calls.
         """
-        old = self._version_1(session) if "session" in self._tables else ()
-        new = self._version_2(session) if "session_v2" in self._tables else ()
+        old = self._version_1(session) if "session" in self.tables else ()
+        new = self._version_2(session) if "session_v2" in self.tables else ()
         return heapq.merge(old, new, key=lambda row: row.time)
 
     def _version_1(self, session: str) -> Iterator[Row]:
@@ -98,13 +98,13 @@ class _Database(Store):
 
     def _version_2(self, session: str) -> Iterator[Row]:
         query = "SELECT id, type, time_created, data FROM session_message AS m WHERE session_id = ?"
-        if "message" in self._tables:
+        if "message" in self.tables:
             query += " AND NOT EXISTS (SELECT 1 FROM message WHERE message.id = m.id)"
         parts = "SELECT data FROM session_part WHERE message_id = ? ORDER BY ordinal"
         for key, kind, created, text in self._query(f"{query} ORDER BY seq", [session]):
             data = _parsed(text)
             # A reply's content may be in rows of its own.
-            if kind == "assistant" and "session_part" in self._tables and (content := self._records(parts, key)):
+            if kind == "assistant" and "session_part" in self.tables and (content := self._records(parts, key)):
                 data["content"] = content
             yield Row(str(kind), time, data) if (time := parse_milliseconds(created)) else unreadable(data)
 

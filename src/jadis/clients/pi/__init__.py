@@ -1,11 +1,11 @@
 """pi: where its logs are, the extension and the server that connect it, and how it resumes a session."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from jadis.clients.base import Installable, Log, LogHeader, Resumable, Setting, WithHooks, file_log
-from jadis.clients.plugins import plugin_event, plugin_source
+from jadis.clients.base import HookEvent, Installable, Log, LogHeader, Resumable, Setting, WithHooks, file_log
 from jadis.clients.records import Record, parse_time, read_records, text_at
 from jadis.config import Config
 from jadis.system.places import Places
@@ -14,9 +14,6 @@ from jadis.system.places import Places
 class Pi(WithHooks, Installable, Resumable):
     name = title = "pi"
     hooks_name = "an extension"
-    skill_prefix = "/skill:"
-
-    hook_event = staticmethod(plugin_event)
 
     def folder(self, places: Places) -> Path:
         return places.folder("PI_CODING_AGENT_DIR", ".pi/agent")
@@ -37,6 +34,11 @@ class Pi(WithHooks, Installable, Resumable):
     def log_header(self, log: Log) -> LogHeader | None:
         return header_of(read_records(log.path))
 
+    def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
+        from jadis.clients.plugins import plugin_event
+
+        return plugin_event(payload)
+
     def resume_command(self, session_id: str, config: Config) -> list[str] | None:
         paths = (log.path for log in self.find_logs(config) if session_id_of(log) == session_id)
         return next((["pi", "--session", path] for path in paths), None)
@@ -50,10 +52,15 @@ class Pi(WithHooks, Installable, Resumable):
         return [Setting(self.folder(places) / "mcp.json", ("mcpServers", "jadis"), server, "MCP server")]
 
     def files(self, places: Places, command: Sequence[str]) -> dict[Path, str]:
+        from jadis.clients.plugins import plugin_source
+
         return {self.folder(places) / "extensions" / "jadis" / "index.js": plugin_source(self.name, command)}
 
     def skills_folder(self, places: Places) -> Path:
         return places.home / ".agents" / "skills"
+
+    def skill_prefix(self, places: Places) -> str:
+        return "/skill:"
 
     def rival_skills(self, places: Places, name: str) -> list[Path]:
         return [self.folder(places) / "skills" / name]

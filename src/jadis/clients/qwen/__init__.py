@@ -4,14 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from jadis.clients import base, switches
+from jadis.clients import base
 from jadis.clients.base import HookEvent, Installable, Log, Resumable, Setting, WithHooks
-from jadis.clients.claude_code import hooks
-from jadis.clients.qwen import logs, tools
+from jadis.clients.qwen import logs
 from jadis.clients.records import table_at, text_at, text_of
 from jadis.config import Config
 from jadis.system.places import Places
-from jadis.system.shells import portable_line, typed_line
 
 
 class Qwen(WithHooks, Installable, Resumable):
@@ -32,6 +30,9 @@ class Qwen(WithHooks, Installable, Resumable):
         return [*super().find_logs(config), *(self.logs_in(moved) if moved != usual else ())]
 
     def hook_event(self, payload: Mapping[str, Any]) -> HookEvent | None:
+        from jadis.clients.claude_code import hooks
+        from jadis.clients.qwen import tools
+
         if not (moment := hooks.moment_of(payload)):
             return None
         # The client does not save what it was told at the start, so a resumed session needs its brief again.
@@ -56,6 +57,9 @@ class Qwen(WithHooks, Installable, Resumable):
         return ["qwen", "--prompt-interactive", prompt]
 
     def settings(self, places: Places, command: Sequence[str], skill: str) -> list[Setting]:
+        from jadis.clients.claude_code import hooks
+        from jadis.system.shells import portable_line, typed_line
+
         file = self.folder(places) / "settings.json"
         line = portable_line([*command, "hook", logs.AGENT])
         hook = {"name": "jadis", "type": "command", "command": line, "timeout": 10_000}  # milliseconds, from 1,000 up
@@ -74,6 +78,8 @@ class Qwen(WithHooks, Installable, Resumable):
         return [folder / "skills" / name, folder / "commands" / f"{name}.md", folder / "commands" / f"{name}.toml"]
 
     def obstacles(self, places: Places) -> list[str]:
+        from jadis.clients import switches
+
         file = self.folder(places) / "settings.json"
         return switches.hooks_disabled(file) + switches.server_blocked(file)
 
