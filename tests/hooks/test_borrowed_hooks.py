@@ -42,6 +42,15 @@ def test_another_clients_events_change_nothing(home, memory, monkeypatch, borrow
     assert files(home) == before
 
 
+@pytest.mark.parametrize("borrower", BORROWERS)
+def test_the_place_of_their_logs_is_mark_enough(home, borrower):
+    transcript = Vault(home).write(f"{BORROWERS[borrower][1]}/one.jsonl", "{}")
+    before = files(home)
+    payload = {"hook_event_name": "PostToolUse", "session_id": "one", "transcript_path": str(transcript), **FILING}
+    assert handle("claude-code", payload, is_plugin=False) is None
+    assert files(home) == before
+
+
 def test_claude_code_is_still_heard_in_their_terminals_and_with_a_time(hooks, home, memory):
     ClaudeLog(home).user("Start the pump").assistant("It runs.").save()
     memory.update()

@@ -24,6 +24,7 @@ _VARIANTS: dict[tuple[str, str], Moment] = {
     ("SessionStart", "branch"): "resumed",
     ("SessionEnd", "clear"): "clearing",
 }
+_EDITORS_FOLDERS = frozenset(("agent-transcripts", "workspaceStorage", "emptyWindowChatSessions"))
 
 
 def moment_of(payload: Mapping[str, Any]) -> Moment | None:
@@ -35,8 +36,9 @@ def is_borrowed(payload: Mapping[str, Any]) -> bool:
     """Return whether another client is running the hooks in Claude Code's settings, as Cursor and VS Code do.
 
     The environment cannot tell, since Claude Code may run in their terminals. Cursor names itself, and the others add
-    a time. Should Claude Code add one too, the place of its log still vouches for it.
+    a time, or name a log of theirs. Should Claude Code add a time too, the place of its log still vouches for it.
     """
     log = PureWindowsPath(text_at(payload, "transcript_path"))  # which reads both kinds of slash
     is_own_log = log.parent.parent.name == "projects"
-    return "cursor_version" in payload or "conversation_id" in payload or ("timestamp" in payload and not is_own_log)
+    is_marked = "timestamp" in payload or not _EDITORS_FOLDERS.isdisjoint(log.parts)
+    return "cursor_version" in payload or "conversation_id" in payload or (is_marked and not is_own_log)
