@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 
@@ -21,14 +20,16 @@ Vector = Floats
 class Encoder:
     """Turns texts into vectors that have a length of 1."""
 
-    def __init__(self, folder: Path) -> None:
-        self._network, self._tokenizer = Network(folder), Tokenizer(folder / VOCABULARY)
+    def __init__(self, folder: Path, *, for_many: bool = True) -> None:
+        self._network, self._tokenizer = Network(folder, for_many=for_many), Tokenizer(folder / VOCABULARY)
 
     def embed(self, text: str) -> Vector:
         return self._vector(self._tokens(text))
 
     def embed_all(self, texts: Iterable[str], workers: int) -> Iterator[Vector]:
         """Yield the texts' vectors in order. A few are started before the one that is due, so that no core waits."""
+        from concurrent.futures import Future, ThreadPoolExecutor
+
         pool = ThreadPoolExecutor(workers)
         started: deque[Future[Vector]] = deque()
         try:
@@ -50,6 +51,6 @@ class Encoder:
 
 
 @lru_cache(1)
-def encoder(folder: Path) -> Encoder:
+def encoder(folder: Path, *, for_many: bool = True) -> Encoder:
     """Load a prepared model. It is kept, so that a server loads it only once."""
-    return Encoder(folder)
+    return Encoder(folder, for_many=for_many)

@@ -67,9 +67,9 @@ class OnThisMachine:
     def vector_of(self, question: str) -> "Vector":
         from jadis.models.encoder import encoder
 
-        return encoder(self.model.folder(self._places)).embed(question)
+        return encoder(self.model.folder(self._places), for_many=False).embed(question)
 
     def vectors_of(self, passages: Iterable[str], workers: int, *, is_urgent: bool) -> "Generator[Vector]":
         from jadis.models.encoder import encoder
 
-        yield from encoder(self.model.folder(self._places)).embed_all(passages, workers)
+        yield from encoder(self.model.folder(self._places), for_many=not is_urgent).embed_all(passages, workers)

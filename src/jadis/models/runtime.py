@@ -17,7 +17,7 @@ Floats = NDArray[np.float32]
 class Network:
     """Turns tokens into numbers, on the calling thread alone. Several threads may call `run` at once."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, for_many: bool = True) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import. Otherwise it reports to its makers
         import onnxruntime
 
@@ -27,6 +27,8 @@ class Network:
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # it would keep a plan for every length of text
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is built fused
+        if not for_many:  # Packing the weights takes as long as it saves on a dozen texts.
+            options.add_session_config_entry("session.disable_prepacking", "1")
         self._session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
         self._table = np.load(folder / TABLE, mmap_mode="r")  # a text needs only a few of its rows
 
