@@ -1,6 +1,8 @@
 """Cline's sessions and its older extension's tasks, from invented files."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -20,6 +22,7 @@ from support.editor_stores import (
     story,
 )
 from support.helpers import session_paths
+from support.hooking import wait_until
 
 EXTENSION = ".config/Code/User/globalStorage/saoudrizwan.claude-dev"
 ID = str(START)
@@ -218,3 +221,12 @@ def test_no_garbled_record_raises(home, data):
     session(home, garbled(data, SESSION))
     task(home, garbled(data, TASK))
     assert_readable("cline")
+
+
+@pytest.mark.slow
+def test_the_mcp_server_archives_what_no_hook_reports(home, hooks):
+    session(home, [message("user", "<user_input>Mend the ladder</user_input>"), message("assistant", "Mended.")])
+    with subprocess.Popen([sys.executable, "-m", "jadis", "mcp"], stdin=subprocess.PIPE):
+        wait_until(lambda: session_paths(home))
+    hooks.settle()
+    assert "Mended." in session_paths(home)[0].read_text()

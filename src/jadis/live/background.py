@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _DELAY = 0.3  # seconds. A turn's last reply sometimes reaches the log just after its hook
 _LOOK_AT_ALL_EVERY = 300  # seconds
-_REQUESTS = "requests"
+_REQUESTS, _LAST_LOOK = "requests", "last-look"
 
 
 def start_update(places: Places, agent: str = "", log: str = "") -> None:
@@ -29,6 +29,23 @@ def start_update(places: Places, agent: str = "", log: str = "") -> None:
         with suppress(OSError):
             _ask_for(places, agent, log)
         start_detached("update", "--background")
+
+
+def stand_in_for_hooks(places: Places) -> None:
+    """Start an update every few minutes, for as long as this process lasts, if a client that has no hooks is in use."""
+    import threading
+
+    from jadis import clients
+    from jadis.clients.base import Installable, WithHooks
+
+    def keep_updating() -> None:
+        while True:
+            if not _has_just_looked_at_all(places):  # Each of the editor's windows may have a server.
+                start_update(places)
+            time.sleep(_LOOK_AT_ALL_EVERY / 2)
+
+    if any(each.is_in_use(places) for each in clients.having(Installable) if not isinstance(each, WithHooks)):
+        threading.Thread(target=keep_updating, daemon=True).start()
 
 
 def run_update(places: Places, update: "Callable[[list[NamedLog]], object]") -> None:
@@ -57,19 +74,24 @@ def _ask_for(places: Places, agent: str, log: str) -> None:
 
 def _take_named_logs(places: Places) -> "list[NamedLog]":
     """Take the requests. Some logs have no hook to name them, so all are looked at again every few minutes."""
-    last_look = places.state / _REQUESTS / "last-look"
     with suppress(OSError, ValueError):
         named = []
-        for request in last_look.parent.glob("*.json"):
+        for request in (places.state / _REQUESTS).glob("*.json"):
             text = request.read_bytes()
             request.unlink()
             agent, log = json.loads(text)
             named.append((agent, log))
-        if named and all(log for _, log in named) and 0 <= time.time() - last_look.stat().st_mtime < _LOOK_AT_ALL_EVERY:
+        if named and all(log for _, log in named) and _has_just_looked_at_all(places):
             return named
     with suppress(OSError):
-        write_atomically(last_look, "", durable=False)
+        write_atomically(places.state / _REQUESTS / _LAST_LOOK, "", durable=False)
     return []
+
+
+def _has_just_looked_at_all(places: Places) -> bool:
+    with suppress(OSError):
+        return 0 <= time.time() - (places.state / _REQUESTS / _LAST_LOOK).stat().st_mtime < _LOOK_AT_ALL_EVERY
+    return False
 
 
 def _embed(places: Places) -> None:

@@ -13,8 +13,9 @@ from pydantic import Field
 from starlette.applications import Starlette
 
 from jadis import __version__
-from jadis.clients.caller import Caller
+from jadis.clients.caller import Caller, is_switched_off
 from jadis.errors import JadisError
+from jadis.live.background import stand_in_for_hooks
 from jadis.live.successors import latest_of
 from jadis.mcp.arguments import StrictServer
 from jadis.memory import Memory
@@ -53,6 +54,8 @@ _served: list[Memory] = []  # It holds the memory that `over_http` was given, if
 def serve(*, with_tools: bool = True) -> None:
     """Serve on standard input and output. A second copy has no tools, since one that exits is shown as failed."""
     _tool(_WRITES)(import_export)  # It reads any path, so it is never offered over HTTP.
+    if with_tools and not is_switched_off():
+        stand_in_for_hooks(Places())
     (server if with_tools else StrictServer("jadis", version=__version__, log_level="WARNING")).run()
 
 
