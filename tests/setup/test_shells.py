@@ -96,9 +96,9 @@ def test_the_installed_hook_gets_its_input_and_gives_the_brief(shell, home, set_
 
 @pytest.mark.parametrize("has_receipts", [True, False])
 def test_hooks_that_open_with_a_quote_are_reported_and_replaced(has_receipts, home, cli, set_up, monkeypatch):
-    with monkeypatch.context() as earlier:
-        for client in HOOK_FILES:
-            earlier.setattr(f"{clients.load(client).__module__}.portable_line", shlex.join)
+    with monkeypatch.context() as earlier:  # Only the hooks are written in the earlier way, not the permissions.
+        earlier.setattr("jadis.system.shells.portable_line", shlex.join)
+        earlier.setattr("jadis.system.shells.typed_line", portable_line)
         set_up(ON_WINDOWS)
     before = {client: hook_commands(home, client) for client in HOOK_FILES}
     with monkeypatch.context() as windows:
