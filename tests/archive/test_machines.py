@@ -93,6 +93,9 @@ def test_each_writes_its_own_notes_and_both_find_the_same(machines) -> None:
     push(laptop)
     assert [len(files) for files in changed] == [2, 2]
     assert changed[0].isdisjoint(changed[1])
+    assert laptop.knowledge(scores=False) == mini.knowledge(scores=False)
+    for machine in machines:
+        machine("update", "--rebuild")
     assert laptop.knowledge() == mini.knowledge()
     assert len(mini("actions", "--json").json) == len(mini("recall", "file", "src/prune.py", "--json").json) == 3
     for machine in machines:

@@ -1,6 +1,7 @@
 """Two machines, each with a home of its own and its copy of one vault."""
 
 import os
+import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -70,8 +71,11 @@ class Machine:
     def problems(self) -> str:
         return "\n".join(self("status", "--json").json["problems"])
 
-    def knowledge(self) -> list[str]:
-        """What it answers, with its own place for the vault left out."""
+    def knowledge(self, *, scores: bool = True) -> list[str]:
+        """What it answers, with its own place for the vault left out.
+
+        Scores are the same only in indexes that were just built, since a replaced entry counts until the next build.
+        """
         questions = (
             ["search", "prune trees canker", "--all"],
             ["recall", "last 7 days"],
@@ -79,7 +83,8 @@ class Machine:
             ["actions"],
             ["context", "list"],
         )
-        return [self(*each, "--json").out.replace(f"{self.vault}{os.sep}", "") for each in questions]
+        answers = [self(*each, "--json").out.replace(f"{self.vault}{os.sep}", "") for each in questions]
+        return answers if scores else [re.sub(r'"score":[\d.]+,', "", each) for each in answers]
 
 
 def pair(home: Path, cli: Callable[..., Any]) -> tuple[Machine, Machine]:
