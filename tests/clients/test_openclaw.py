@@ -132,8 +132,9 @@ def test_a_changed_format_is_reported(home, cli, change):
             database.execute("ALTER TABLE transcript_events RENAME TO transcript_items")
     elif change == "bytes":
         log.database.write_bytes(b"not a database" * 100)
-    assert "openclaw-agent.sqlite#" in cli("update").err
-    assert "openclaw-agent.sqlite#" in cli("status").out
+    named = "openclaw-agent.sqlite#" if change == "events" else "openclaw-agent.sqlite:"
+    assert named in cli("update").err
+    assert named in cli("status").out
 
 
 # What is kept

@@ -35,14 +35,14 @@ class Log(NamedTuple):
     stamp: int = 0
     """A number that changes whenever there may be more to read."""
     session: str | None = None
-    """The session's key in the database at `path`. It is None for a plain file."""
+    """The session's key in the database at `path`. It is None for a plain file, and empty for an unreadable database."""
     first_row: int = 0
     """Where to start among the session's rows, when a hook needs only the latest."""
 
     @property
     def name(self) -> str:
         """Spell the log as one text, for messages and state files. `Client.log_at` reads it back."""
-        if self.session is None:
+        if not self.session:
             return self.path
         return f"{self.path}#{self.session}" + (f"#{self.first_row}" if self.first_row else "")
 
