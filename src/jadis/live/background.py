@@ -39,13 +39,15 @@ def stand_in_for_hooks(places: Places) -> None:
     from jadis.clients.base import Installable, WithHooks
 
     def keep_updating() -> None:
+        without_hooks = [each for each in clients.having(Installable) if not isinstance(each, WithHooks)]
         while True:
-            if not _has_just_looked_at_all(places):  # Each of the editor's windows may have a server.
-                start_update(places)
+            with suppress(OSError):
+                # Each of the editor's windows may have a server, and another may have just done it.
+                if not _has_just_looked_at_all(places) and any(each.is_in_use(places) for each in without_hooks):
+                    start_update(places)
             time.sleep(_LOOK_AT_ALL_EVERY / 2)
 
-    if any(each.is_in_use(places) for each in clients.having(Installable) if not isinstance(each, WithHooks)):
-        threading.Thread(target=keep_updating, daemon=True).start()
+    threading.Thread(target=keep_updating, daemon=True).start()
 
 
 def run_update(places: Places, update: "Callable[[list[NamedLog]], object]") -> None:
