@@ -35,7 +35,7 @@ class Log(NamedTuple):
     stamp: int = 0
     """A number that changes whenever there may be more to read."""
     session: str | None = None
-    """The session's key in the database at `path`. It is None for a plain file, and empty for an unreadable database."""
+    """The session's key in the database at `path`: None for a plain file, and empty for an unreadable database."""
     first_row: int = 0
     """Where to start among the session's rows, when a hook needs only the latest."""
 
