@@ -128,5 +128,5 @@ def test_two_machines_through_syncthing(home: Path, cli) -> None:
     for machine in machines:
         machine("update", "--rebuild")
         assert files(machine) == settled
-    assert laptop.knowledge(scores=False) == mini.knowledge(scores=False)
+    assert laptop.knowledge() == mini.knowledge()
     assert not any(word in text for text in settled.values() for word in (b"payroll", SECRET.encode()))
