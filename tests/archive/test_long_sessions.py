@@ -2,11 +2,9 @@
 
 import json
 import random
-import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
+from support.growing import assert_as_if_read_whole, bookmarked, everything
 from support.helpers import ClaudeLog, session_paths
 from support.qwen_logs import QwenLog
 from support.rollouts import Rollout
@@ -15,8 +13,7 @@ from jadis import clients
 from jadis.archive import bookmarks, writer
 from jadis.archive.forgetting.forgotten import keep_out
 from jadis.config import Config
-from jadis.index import sessions as indexing
-from jadis.index.store import CATALOGUE, current_folder
+from jadis.index.store import current_folder
 from jadis.system.places import Places
 
 pytestmark = pytest.mark.slow
@@ -53,27 +50,6 @@ def log(home, memory):
     return log
 
 
-@pytest.fixture
-def whole_reads(monkeypatch):
-    """Record each time that a log or a session's note is read from its start."""
-    calls = []
-    for module, name in ((bookmarks, "read_whole"), (indexing._Session, "extract")):
-
-        def recorded(*arguments, original=getattr(module, name), name=name):  # noqa: B008
-            if name == "read_whole" or arguments[-1] is None:
-                calls.append(name)
-            return original(*arguments)
-
-        monkeypatch.setattr(module, name, recorded)
-    return calls
-
-
-@pytest.fixture
-def any_length(monkeypatch):
-    """Even a short log gets a bookmark."""
-    monkeypatch.setattr(bookmarks, "_FEWEST_LINES", 0)
-
-
 def chat(log, subject="ladder"):
     for number in range(3):
         log.user(f"Question {number} about the {subject}").assistant("An answer.")
@@ -83,29 +59,6 @@ def chat(log, subject="ladder"):
 def configure(text):
     (path := Places().config_file).parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
-
-
-def bookmarked(home):
-    return b"".join(path.read_bytes() for path in (home / ".cache/jadis/bookmarks").glob("*"))
-
-
-def everything(home, memory):
-    """Return the archive, the catalogue's rows and what searches find."""
-    archive = {path.name: path.read_text() for path in (home / ".local/share/jadis").rglob("*.md")}
-    with closing(sqlite3.connect(current_folder(home / ".cache/jadis/index") / CATALOGUE)) as db:
-        tables = ("passages", "facts", "touches", "sessions", "documents")
-        rows = {table: sorted(db.execute(f"SELECT * FROM {table}"), key=repr) for table in tables}
-    found = [[each.title for each in memory.search(f'"number {number}"')] for number in (4, 61, 119, 124, 131)]
-    return archive, rows, found
-
-
-def assert_as_if_read_whole(home, memory):
-    grown = everything(home, memory)
-    for folder in (".cache/jadis", ".local/share/jadis"):
-        shutil.rmtree(home / folder)
-    memory.update()
-    for own, whole in zip(grown, everything(home, memory), strict=True):
-        assert own == whole
 
 
 def test_a_session_that_grows_is_never_read_whole_again(home, memory, log, whole_reads, monkeypatch):

@@ -53,7 +53,7 @@ class Batch:
             self._ledger.drop_logs([log.name])
             return
         self._ledger.set_log(log.name, log.stamp)
-        if reading.bookmark and all(map(self._writer.may_cache, reading.sessions)):
+        if reading.bookmark and all(map(self._writer.may_cache, reading.sessions[-1:])):  # It holds only the last.
             self._bookmarks[log] = reading.bookmark
 
 

@@ -11,26 +11,23 @@ import shutil
 import sys
 import time
 import zlib
-from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple
 
 from jadis import clients
 from jadis.clients.base import Log, sessions_of
-from jadis.clients.line_reader import LineReader
-from jadis.clients.records import parse_record, read_lines, read_records
+from jadis.clients.incremental import IncrementalReader
 from jadis.config import Config
 from jadis.notes.escape import clean
 from jadis.privacy.redact import redact
 from jadis.sessions.builder import SessionBuilder
 from jadis.sessions.model import Session, make_key
-from jadis.sessions.steps import SessionInfo, Step, Steps
+from jadis.sessions.steps import Steps
 from jadis.system.files import make_private_folder, stamp_of
 from jadis.system.places import Places
 
-_FEWEST_LINES = 1000  # A shorter log is read whole in no time.
-_SAMPLE_SIZE = 16_384
+_FEWEST_RECORDS = 1000  # A shorter log is read whole in no time.
 _KEPT_FOR = 30 * 86_400  # seconds
 
 
@@ -42,16 +39,16 @@ class Reading(NamedTuple):
 
 def read_whole(config: Config, log: Log) -> Reading:
     steps = clients.load(log.agent).steps(log)
-    if isinstance(steps, LineReader) and steps.files[-1].endswith(".jsonl"):  # A compressed log no longer grows.
-        return _Place(steps, SessionBuilder(config)).read_on(config, log)
+    if isinstance(steps, IncrementalReader):
+        return _read_on(config, log, steps, SessionBuilder(config))
     return Reading(sessions_of(log.agent, steps, config))
 
 
 def read_from_bookmark(config: Config, log: Log) -> Reading:
-    """Read what a log has gained. Its session then has only its last turns, and an `earlier`."""
+    """Read what a log has gained. Its first session may then have only its last turns, and an `earlier`."""
     with suppress(Exception):  # If the fault is the log's and not the bookmark's, the whole read reports it.
         if place := _saved_place(config, log):
-            return place.read_on(config, log)
+            return _read_on(config, log, *place)
     return read_whole(config, log)
 
 
@@ -70,63 +67,36 @@ def discard_all(places: Places) -> None:
     shutil.rmtree(_folder(places), ignore_errors=True)
 
 
-class _Place:
-    """A reader and a builder that have taken a log's last file up to `offset`."""
+def _read_on(config: Config, log: Log, reader: IncrementalReader[Any], builder: SessionBuilder) -> Reading:
+    bookmark = b""
 
-    def __init__(self, reader: LineReader, builder: SessionBuilder, offset: int = 0, lines: int = 0) -> None:
-        self.reader, self.builder, self.offset, self.lines = reader, builder, offset, lines
+    def steps() -> Steps:
+        nonlocal bookmark
+        yield from reader.read_on()
+        if reader.source.records_read >= _FEWEST_RECORDS and reader.source.can_go_on():
+            bookmark = _bookmark(config, reader, builder)
+        yield from reader.finish()
 
-    def read_on(self, config: Config, log: Log) -> Reading:
-        bookmark = b""
-
-        def steps() -> Steps:
-            nonlocal bookmark
-            unfinished = yield from self._whole_lines()
-            bookmark = self._bookmark(config) if self.lines >= _FEWEST_LINES and self.offset else b""
-            if (record := parse_record(unfinished)) is not None:
-                yield from self.reader.take(record)
-            yield from self.reader.finish()
-
-        return Reading(sessions_of(log.agent, steps(), config, self.builder), bookmark)
-
-    def _whole_lines(self) -> Generator[Step | SessionInfo, None, bytes]:
-        """Yield the steps of the lines that are left, and return a last line that may be half written."""
-        *earlier, last = self.reader.files
-        for path in () if self.offset else earlier:
-            for taken in read_records(path):
-                self.lines += 1
-                yield from self.reader.take(taken)
-        with io.BufferedReader(io.FileIO(last), 1 << 18) as file:
-            file.seek(self.offset)
-            for line in read_lines(file):
-                if not line.endswith(b"\n"):
-                    return line
-                self.offset += len(line)
-                self.lines += 1
-                if (record := parse_record(line)) is not None:
-                    yield from self.reader.take(record)
-        return b""
-
-    def _bookmark(self, config: Config) -> bytes:
-        """Return this place as bytes. A reader's text is raw, so there is no bookmark while it holds a secret."""
-        if not (builder := self.builder.abridged()):
-            return b""
-        pickler = _TextCollector(stream := io.BytesIO())
-        place = _Place(self.reader, builder, self.offset, self.lines)
-        pickler.dump((place, _fingerprint(config, self.reader, self.offset)))
-        return b"" if _has_a_secret(list(pickler.texts), config) else stream.getvalue()
+    return Reading(sessions_of(log.agent, steps(), config, builder), bookmark)
 
 
-def _saved_place(config: Config, log: Log) -> _Place | None:
-    if not isinstance(reader := clients.load(log.agent).steps(log), LineReader):
+def _bookmark(config: Config, reader: IncrementalReader[Any], builder: SessionBuilder) -> bytes:
+    """A reader's text is raw, so there is no bookmark while it holds a secret."""
+    pickler = _TextCollector(stream := io.BytesIO())
+    pickler.dump((reader, builder.abridged(), _fingerprint(config, reader)))
+    return b"" if _has_a_secret(list(pickler.texts), config) else stream.getvalue()
+
+
+def _saved_place(config: Config, log: Log) -> tuple[IncrementalReader[Any], SessionBuilder] | None:
+    if not isinstance(fresh := clients.load(log.agent).steps(log), IncrementalReader):
         return None
-    # A log is listed under its first file, but a hook may name its last.
-    saved = _file(config.places, log._replace(path=reader.files[0])).read_bytes()
+    # A log is listed from its start, but a hook may name its last file, or its last rows.
+    saved = _file(config.places, log._replace(path=fresh.source.paths[0], first_row=0)).read_bytes()
     if _checksum(saved[4:]) != saved[:4]:
         return None
-    place, fingerprint = cast("tuple[_Place, int]", pickle.loads(saved[4:]))
-    place.builder.configure(config)
-    return place if _fingerprint(config, reader, place.offset) == fingerprint else None
+    reader, builder, fingerprint = pickle.loads(saved[4:])
+    builder.configure(config)
+    return (reader, builder) if fingerprint == _fingerprint(config, fresh) and reader.source.can_go_on() else None
 
 
 def _has_a_secret(texts: list[str], config: Config) -> bool:
@@ -153,16 +123,12 @@ class _TextCollector(pickle.Pickler):
                     self.texts[f'"{name}": "{text}"'] = None
 
 
-def _fingerprint(config: Config, reader: LineReader, offset: int) -> int:
-    """Return a number that changes if the log was rewritten before `offset`, or if it would now be read otherwise."""
-    with open(reader.files[-1], "rb") as file:
-        start = file.read(min(offset, _SAMPLE_SIZE))
-        file.seek(offset - len(start))
-        end = file.read(len(start))
+def _fingerprint(config: Config, reader: IncrementalReader[Any]) -> int:
+    """Return a number that changes if the log would now be read otherwise: from other files, or by other code."""
     code = (str(sys.modules[each.__module__].__file__) for each in (type(reader), SessionBuilder))
-    stamps = [stamp_of(os.stat(path)) for path in (*code, *reader.files[:-1])]
+    stamps = [stamp_of(os.stat(path)) for path in code]
     patterns = [each.pattern for each in config.secret_patterns]
-    return zlib.crc32(start + end + ascii([reader.files, stamps, config.rules, patterns]).encode())
+    return zlib.crc32(ascii([reader.source.paths, stamps, config.rules, patterns]).encode())
 
 
 def _checksum(data: bytes) -> bytes:

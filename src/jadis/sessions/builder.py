@@ -76,7 +76,7 @@ def build_sessions(
         if not isinstance(step, SessionInfo):
             builder.add(step)
             continue
-        session, builder = builder.finish(agent, step), SessionBuilder(config)
+        session = builder.finish(agent, step)
         if step.expects and not any(step.expects == "entries" or isinstance(e.content, str) for e in session.entries):
             return None
         if step.id:
@@ -101,9 +101,13 @@ def _pair_results(steps: Iterable[Step | SessionInfo], calls: dict[str, ToolCall
 
 class SessionBuilder:
     def __init__(self, config: Config) -> None:
+        self.open_calls: dict[str, ToolCall] = {}
+        self.configure(config)
+        self._start_session()
+
+    def _start_session(self) -> None:
         self.actions: list[ActionRecord] = []
         self.pr_titles: dict[str, str] = {}
-        self.open_calls: dict[str, ToolCall] = {}
         self.last_request = ""
         self._entries: list[Entry] = []
         self._last_typed_key = ""
@@ -120,7 +124,6 @@ class SessionBuilder:
         self._dropped_keys = b""
         """The keys of the entries that `abridged` left out. One run of bytes is far quicker to store than a set."""
         self._earlier_actions = 0
-        self.configure(config)
 
     def configure(self, config: Config) -> None:
         self._secret_patterns, self._rules = tuple(config.secret_patterns), config.rules
@@ -150,7 +153,8 @@ class SessionBuilder:
                 self._add_subagent(step)
 
     def finish(self, agent: str, info: SessionInfo) -> Session:
-        return Session(
+        """Return the session of the steps so far. Any later steps begin another."""
+        session = Session(
             agent=info.agent or agent,
             id=self._line(info.id) if info.redacts_id else info.id,
             entries=self._entries,
@@ -167,17 +171,19 @@ class SessionBuilder:
             compactions=self._compactions,
             earlier=self.actions[: self._earlier_actions] if self._dropped_keys else None,
         )
+        self._start_session()
+        return session
 
-    def abridged(self) -> "SessionBuilder | None":
+    def abridged(self) -> "SessionBuilder":
         """Return a copy that would carry on as this one, but holds only the last two requests and what followed.
 
         It must be given `configure` again, since a pattern may spell out the very secret that it hides.
         """
-        requests = (at for at in range(len(self._entries) - 1, 0, -1) if _is_request(self._entries[at]))
-        if not (start := next(islice(requests, 1, None), 0)) and not self._dropped_keys:
-            return None
         short = copy(self)
         del short._secret_patterns, short._rules
+        requests = (at for at in range(len(self._entries) - 1, 0, -1) if _is_request(self._entries[at]))
+        if not (start := next(islice(requests, 1, None), 0)) and not self._dropped_keys:
+            return short
         short._entries = self._entries[start:]
         short._keys = {entry.key for entry in short._entries}
         short._dropped_keys += "".join([f"{entry.key} " for entry in self._entries[:start]]).encode()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from jadis.clients.base import Log
 from jadis.clients.claude_code import channels, logs, markup, tasks, tools
-from jadis.clients.line_reader import LineReader
+from jadis.clients.incremental import IncrementalReader, LogFiles
 from jadis.clients.records import Record, blocks_of, inside, parse_time, read_records, table_at, text_at, text_of
 from jadis.journal.actions import Call
 from jadis.sessions.model import ANSWER, REJECTION, Role
@@ -36,14 +36,14 @@ _CONTENT_KEYS = {"message", "text", "content", "role"}
 _SILENT_REPLIES = ("No response requested.", "(no content)")
 
 
-def read_log(log: Log) -> Steps | LineReader:
+def read_log(log: Log) -> Steps | IncrementalReader[Record]:
     reader = _Reader(Path(log.path))
     return reader.read_orphan() if logs.is_subagent(reader.path) else reader
 
 
-class _Reader(LineReader):
+class _Reader(IncrementalReader[Record]):
     def __init__(self, path: Path) -> None:
-        self.path, self.files = path, [str(path)]
+        self.path, self.source = path, LogFiles(str(path))
         self.is_in_note = True
         self.has_unknown_records = False
         self.time = datetime.fromtimestamp(path.stat().st_mtime, UTC)

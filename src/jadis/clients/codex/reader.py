@@ -10,12 +10,12 @@ from jadis.clients.base import Log
 from jadis.clients.codex import logs
 from jadis.clients.codex.items import Concluded, Spawned
 from jadis.clients.codex.thread import Thread
-from jadis.clients.line_reader import LineReader
+from jadis.clients.incremental import IncrementalReader, LogFiles
 from jadis.clients.records import Record, text_at
 from jadis.sessions.steps import Message, SessionInfo, Step, Steps, Subagent, ToolCall, ToolOutput, ToolResult
 
 
-def read_log(log: Log) -> Steps | LineReader:
+def read_log(log: Log) -> Steps | IncrementalReader[Record]:
     thread = Thread(logs.files_of(log.path))
     if thread.header.is_subagent:
         return _read_subagent(thread, logs.store_of(log.path))
@@ -24,9 +24,9 @@ def read_log(log: Log) -> Steps | LineReader:
     return _Reader(thread, log.path)
 
 
-class _Reader(LineReader):
+class _Reader(IncrementalReader[Record]):
     def __init__(self, thread: Thread, path: str) -> None:
-        self._thread, self._path, self.files = thread, path, thread.files
+        self._thread, self._path, self.source = thread, path, LogFiles(*thread.files)
         self._names: dict[str, str] = {}
         self._ids: dict[str, str] = {}
         self._steps_taken: Counter[str] = Counter()

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from jadis.clients.base import Log
 from jadis.clients.copilot import logs, tools
-from jadis.clients.line_reader import LineReader
+from jadis.clients.incremental import IncrementalReader, LogFiles
 from jadis.clients.records import Record, described, list_at, parse_time, patched_files, table_at, text_at
 from jadis.journal.actions import Call
 from jadis.sessions.model import ANSWER, REJECTION
@@ -29,13 +29,13 @@ _BOOKKEEPING = ("session.", "hook.", "model.", "system.", "skill.", "mcp.", "sub
 _EDITORS = ("create", "edit", "apply_patch", "str_replace_editor")
 
 
-def read_log(log: Log) -> LineReader:
+def read_log(log: Log) -> IncrementalReader[Record]:
     return _Reader(log)
 
 
-class _Reader(LineReader):
+class _Reader(IncrementalReader[Record]):
     def __init__(self, log: Log) -> None:
-        self.files, self.session_id = [log.path], logs.session_id(log)
+        self.source, self.session_id = LogFiles(log.path), logs.session_id(log)
         self.time = datetime.fromtimestamp(os.path.getmtime(log.path), UTC)
         self.cwd = self.branch = self.first_prompt = ""
         self.is_mid_turn = self.has_content = False
@@ -67,7 +67,7 @@ class _Reader(LineReader):
     def finish(self) -> Steps:
         for work in self.subagents.values():  # Those that have not reported back have no place in the note.
             yield from (step._replace(role=None) for step in work if isinstance(step, ToolOutput))
-        name = logs.name_of(self.files[0])
+        name = logs.name_of(self.source.paths[0])
         # A name that only quotes the first prompt would stay, where jadis finds a better title as the session goes on.
         is_quote = " ".join(self.first_prompt.split()).startswith(" ".join(name.split()).rstrip(".…"))
         info = SessionInfo(self.session_id, self.cwd, self.branch, "" if is_quote else name)

@@ -4,6 +4,7 @@ Replaying the edits would give the model's context: rewinding, resuming and comp
 nothing is ever removed here, and the copies that a compression adds under new ids are left out.
 """
 
+import os
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from heapq import merge
@@ -11,7 +12,11 @@ from itertools import chain
 from pathlib import Path
 
 from jadis.clients.gemini import logs, markup
+from jadis.clients.incremental import LogFile, Source
 from jadis.clients.records import Record, parse_time, table_at, text_at
+from jadis.sessions.model import make_key
+
+Timed = tuple[datetime, Record]
 
 _EDITS = {"$set", "$patch", "$rewindTo", "sessionId"}
 _TYPES = ("user", "gemini", "info", "error", "warning")
@@ -19,18 +24,23 @@ _PARTS = {"text", "functionCall", "functionResponse", "inlineData", "fileData"}
 _COPYING = timedelta(seconds=1)  # copies are written in one burst
 
 
-class History:
-    def __init__(self) -> None:
+class History(Source[Timed]):
+    """Each write of a message. Files are merged by time, since an earlier one may be resumed later."""
+
+    def __init__(self, files: Iterable[Path]) -> None:
+        self._files = [_File(str(file)) for file in files]
+        self.paths = [file.path for file in self._files]
         self.title = ""
         self.has_unknown_records = False
-        self._prompts: dict[str, str] = {}
-        """The id under which each text was first sent."""
+        self._last_file: _File | None = None
+        self._prompts: dict[int, int] = {}
+        """The id under which each text was first sent. Both are hashed, so that a bookmark holds no prompt."""
         self._copies: set[str] = set()
         self._copying_until: datetime | None = None
 
-    def messages(self, files: Iterable[Path]) -> Iterator[tuple[datetime, Record]]:
-        """Yield each write of a message. Files are merged by time, since an earlier one may be resumed later."""
-        for time, record in merge(*map(_timed, files), key=lambda pair: pair[0]):
+    def new_records(self) -> Iterator[Timed]:
+        for time, record, file in merge(*(file.timed() for file in self._files), key=lambda each: each[0]):
+            self._last_file, self.records_read = file, self.records_read + 1
             if not _EDITS.isdisjoint(record):
                 self.title = text_at(record, "summary") or text_at(record, "$set", "summary") or self.title
                 if "$patch" in record or "messages" in table_at(record, "$set"):
@@ -40,6 +50,10 @@ class History:
             elif not self._is_copy(record, time):
                 yield time, record
 
+    def can_go_on(self) -> bool:
+        """Only the file that the merge ended with may grow. What another gains may belong among the records read."""
+        return all(file.can_go_on() if file is self._last_file else file.is_unchanged() for file in self._files)
+
     def _is_copy(self, message: Record, time: datetime) -> bool:
         if message["type"] == "gemini":
             # The client's own replies, and its copies of the model's, are lists of parts by no model.
@@ -47,8 +61,8 @@ class History:
             self._copying_until = self._copying_until if is_copy else None
             return is_copy
         name, text = text_at(message, "id"), "\n".join(markup.texts(message["content"]))
-        is_repeated = self._prompts.setdefault(text, name) != name and not message.get("displayContent")
-        if is_repeated and self._copying_until and time <= self._copying_until:
+        is_repeated = self._prompts.setdefault(hashed(text), hashed(name)) != hashed(name)
+        if is_repeated and not message.get("displayContent") and self._copying_until and time <= self._copying_until:
             self._copies.add(name)
         if text.startswith("<session_context>") or markup.summary(text):
             self._copying_until = time + _COPYING
@@ -61,12 +75,25 @@ def _is_message(record: Record) -> bool:
     return record.get("type") in _TYPES and is_readable
 
 
-def _timed(file: Path) -> Iterator[tuple[datetime, Record]]:
-    """Yield a file's records and the messages inside them. One with no time of its own takes the previous one's."""
-    time = None
-    for record in logs.records(file):
-        time = time or parse_time(record.get("startTime")) or datetime.fromtimestamp(file.stat().st_mtime, UTC)
-        inner = record.get("messages") or table_at(record, "$set").get("messages")
-        for each in chain(markup.parts(inner), [record]):
-            time = parse_time(each.get("timestamp")) or time
-            yield time, each
+def hashed(text: str) -> int:
+    """Return a number for a text. A bookmark stores thousands of those far more quickly, as none can be a secret."""
+    return int(make_key(text), 16)
+
+
+class _File(LogFile):
+    _time: datetime | None = None
+
+    def timed(self) -> Iterator[tuple[datetime, Record, "_File"]]:
+        """Yield the new records and the messages inside them. One with no time of its own takes the previous one's."""
+        for record in self.new_records():
+            time = self._time or parse_time(record.get("startTime")) or self._modified()
+            inner = record.get("messages") or table_at(record, "$set").get("messages")
+            for each in chain(markup.parts(inner), [record]):
+                self._time = time = parse_time(each.get("timestamp")) or time
+                yield time, each, self
+
+    def _modified(self) -> datetime:
+        return datetime.fromtimestamp(os.path.getmtime(self.path), UTC)
+
+    def _rest(self) -> Iterator[Record]:
+        return super()._rest() if self.path.endswith(".jsonl") else logs.records(Path(self.path))

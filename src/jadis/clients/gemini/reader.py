@@ -2,13 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 
 from jadis.clients.base import Log, UnknownFormatError
 from jadis.clients.gemini import logs, markup, tools
-from jadis.clients.gemini.history import History
+from jadis.clients.gemini.history import History, Timed, hashed
+from jadis.clients.incremental import IncrementalReader
 from jadis.clients.records import Record, described, parse_time, table_at, text_at, todos_in
 from jadis.journal.actions import Call
 from jadis.sessions.model import ANSWER, REJECTION, Role
@@ -33,7 +35,7 @@ _CANCELLED = ("Request cancelled", "User cancelled the request")
 _NOT_RUN = ("[Operation Cancelled]", "Tool execution denied", "Tool execution for", "Tool execution blocked", 'Tool "')
 
 
-def read_log(log: Log) -> Steps:
+def read_log(log: Log) -> Iterable[Step | SessionInfo]:
     """Read every session whose id starts like this log's. The one in the log's own file comes last."""
     headers = {file: next(logs.records(file), {}) for file in logs.session_files(Path(log.path))}
     sessions: dict[str, dict[Path, Record]] = {}
@@ -42,36 +44,38 @@ def read_log(log: Log) -> Steps:
             sessions.setdefault(session_id, {})[file] = header
     if not sessions and any(file.stat().st_size for file in headers):
         raise UnknownFormatError
-    for session_id, files in sorted(sessions.items(), key=lambda pair: Path(log.path) in pair[1]):
-        yield from _Reader(session_id, files).read()
+    in_order = sorted(sessions.items(), key=lambda pair: Path(log.path) in pair[1])
+    readers = [_Reader(session_id, files) for session_id, files in in_order]
+    return readers[0] if len(readers) == 1 else chain(*readers)
 
 
-class _Reader:
+class _Reader(IncrementalReader[Timed]):
+    source: History
+
     def __init__(self, session_id: str, headers: dict[Path, Record]) -> None:
-        self.session_id = session_id
-        first = next(iter(headers))
-        self.cwd = logs.folder_of(first, headers[first])
-        self.files = [file for file, header in headers.items() if header.get("kind") != "subagent"]
+        self.session_id, self.first_file = session_id, next(iter(headers))
+        self.cwd = logs.folder_of(self.first_file, headers[self.first_file])
         # Some releases kept subagents beside their session, under its id.
-        self.subagents = logs.subagent_logs(first, session_id) | {f.name: f for f in headers if f not in self.files}
-        self.messages_said: set[str] = set()
-        self.calls_read: set[str] = set()
+        self.subagents_beside = {file.name: file for file, its in headers.items() if its.get("kind") == "subagent"}
+        self.source = History(file for file in headers if file.name not in self.subagents_beside)
+        self.subagents_read: set[str] = set()
+        self.messages_said: set[int] = set()
+        self.calls_read: set[int] = set()
         self.is_mid_turn = False
 
-    def read(self) -> Steps:
-        history = History()
-        for time, message in history.messages(self.files):
-            yield from self._message(time, message)
-        while self.subagents:  # those that have not reported back have no place in the note, but their actions are real
-            yield from self._read_subagent(next(iter(self.subagents)), None)
-        info = SessionInfo(self.session_id, self.cwd, title=history.title, is_mid_turn=self.is_mid_turn)
-        yield info._replace(expects="entries" if history.has_unknown_records else None)
+    def finish(self) -> Steps:
+        # Subagents that have not reported back have no place in the note, but their actions are real.
+        for agent_id in self._subagent_logs():
+            yield from self._read_subagent(agent_id, None)
+        info = SessionInfo(self.session_id, self.cwd, title=self.source.title, is_mid_turn=self.is_mid_turn)
+        yield info._replace(expects="entries" if self.source.has_unknown_records else None)
 
-    def _message(self, time: datetime, message: Record) -> Iterator[Step]:
+    def take(self, record: Timed) -> Iterator[Step]:
         """Read what is new in a message, which is written again each time one of its calls moves on."""
+        time, message = record
         source = text_at(message, "id") or time.isoformat()
-        if source not in self.messages_said and (texts := markup.texts(message["content"])):
-            self.messages_said.add(source)
+        if hashed(source) not in self.messages_said and (texts := markup.texts(message["content"])):
+            self.messages_said.add(hashed(source))
             if message["type"] == "gemini":
                 yield Message(source, time, "assistant", "".join(texts))
             elif message["type"] == "user":
@@ -94,8 +98,8 @@ class _Reader:
     def _calls(self, time: datetime, message: Record, role: Role | None) -> Iterator[Step]:
         for number, call in enumerate(markup.parts(message.get("toolCalls"))):
             source = text_at(call, "id") or f"{text_at(message, 'id')}/{number}"
-            if call.get("status") in ("success", "error", "cancelled") and source not in self.calls_read:
-                self.calls_read.add(source)
+            if call.get("status") in ("success", "error", "cancelled") and hashed(source) not in self.calls_read:
+                self.calls_read.add(hashed(source))
                 yield from self._call(source, parse_time(call.get("timestamp")) or time, call, role)
 
     def _call(self, source: str, time: datetime, record: Record, role: Role | None) -> Iterator[Step]:
@@ -134,12 +138,16 @@ class _Reader:
             yield Message(source, time, "person", markup.plan_feedback(output), label=REJECTION)
         elif output.startswith("Subagent '") and (conclusion := markup.conclusion(output)):
             task = text_at(arguments, "prompt") or text_at(arguments, "objective") or text_at(arguments, "request")
-            work = self._read_subagent(agent_id, "subagent") if agent_id in self.subagents else ()
-            yield Subagent(source, time, task, conclusion, work)
+            yield Subagent(source, time, task, conclusion, self._read_subagent(agent_id, "subagent"))
+
+    def _subagent_logs(self) -> dict[str, Path]:
+        return logs.subagent_logs(self.first_file, self.session_id) | self.subagents_beside
 
     def _read_subagent(self, agent_id: str, role: Role | None) -> Iterator[Step]:
-        for time, message in History().messages([self.subagents.pop(agent_id)]):
-            yield from self._calls(time, message, role)
+        if agent_id not in self.subagents_read and (log := self._subagent_logs().get(agent_id)):
+            self.subagents_read.add(agent_id)
+            for time, message in History([log]).new_records():
+                yield from self._calls(time, message, role)
 
 
 def _outcome(call: Record) -> tools.Outcome:

@@ -47,9 +47,9 @@ class OpenClaw(WithHooks, Installable, Resumable):
             yield from logs.find(folder)
 
     def log_header(self, log: Log) -> LogHeader | None:
-        from jadis.clients.openclaw import logs
+        from jadis.clients.openclaw.events import events_of
 
-        return pi.header_of(logs.events(log))
+        return pi.header_of(events_of(log).new_records())
 
     def oldest_first(self, logs: list[Log]) -> list[Log]:
         """Sort by the header's time. A fork copies its origin's events, but under a newer header of its own."""

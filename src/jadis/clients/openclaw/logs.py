@@ -1,10 +1,9 @@
-"""Where OpenClaw's logs are, and their events.
+"""Where OpenClaw's logs are.
 
 A log is a JSON Lines file, or a session or an archived transcript in an agent's database. Hooks read a session from its
 last reset on, since one session id can hold months of conversations.
 """
 
-import io
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ from pathlib import Path
 from jadis.clients.base import Log
 from jadis.clients.database import unreadable
 from jadis.clients.openclaw import store
-from jadis.clients.records import Record, parse_record, read_lines, text_at
+from jadis.clients.records import Record, parse_record, text_at
 from jadis.system.files import stamp_of
 
 AGENT = "openclaw"
@@ -81,26 +80,3 @@ def label(log: Log) -> str:
         return ""
     with store.opened(log.path) as found:
         return next((label for _, label in found.sessions(log.session).values()), "")
-
-
-def events(log: Log) -> Iterator[Record]:
-    for line in _lines(log):
-        record = parse_record(line)
-        if record and "kind" in record and "type" not in record:  # cold storage keeps table rows
-            record = parse_record(text_at(record, "row", "event_json").encode(errors="replace"))
-        if record:
-            yield record
-
-
-def _lines(log: Log) -> Iterator[bytes]:
-    if log.session is None:
-        with open(log.path, "rb") as file:
-            yield from read_lines(file)
-        return
-    with store.opened(log.path) as found:
-        if not log.session:
-            found.sessions()  # raises what kept its sessions from being listed
-        elif ".jsonl" in log.session:
-            yield from read_lines(io.BufferedReader(io.BytesIO(found.archive(log.session))))
-        else:
-            yield from found.events(log.session, log.first_row)

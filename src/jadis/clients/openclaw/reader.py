@@ -4,6 +4,7 @@ from pathlib import Path
 
 from jadis.clients.base import Log
 from jadis.clients.openclaw import logs, markup, senders, tools
+from jadis.clients.openclaw.events import events_of
 from jadis.clients.pi.reader import Reader
 from jadis.clients.records import Record, blocks_of, patched_files, table_at, text_at, todos_in
 from jadis.journal.actions import Call
@@ -12,16 +13,14 @@ from jadis.sessions.steps import FileUse, Message, SessionInfo, Steps, Todos, To
 _ECHO_MODELS = ("delivery-mirror", "gateway-injected")  # the "models" of notices, and of copies of what was sent
 
 
-def read_log(log: Log) -> Steps:
-    reader = _Reader(log)
-    for event in logs.events(log):
-        yield from reader.take(event)
-    yield from reader.finish()
+def read_log(log: Log) -> Reader:
+    return _Reader(log)
 
 
 class _Reader(Reader):
     def __init__(self, log: Log) -> None:
         super().__init__(log)
+        self.source = events_of(log)
         self.reset: Record | None = None
         self.chore = ""
         self.background: dict[str, tuple[str, str, Record]] = {}
@@ -52,8 +51,8 @@ class _Reader(Reader):
         own = "\n\n".join([*images, own]).strip() if is_typed else ""
         if not is_scripted and (sender := senders.other_sender(message, text.removesuffix(own))):
             # A note has no role for other people. A subagent's is the one for words that only inform the assistant.
-            return Message(self.source, self.time, "subagent", own, label=f"Message from {sender}")
-        return Message(self.source, self.time, "person", own, is_scripted=is_scripted)
+            return Message(self.event_id, self.time, "subagent", own, label=f"Message from {sender}")
+        return Message(self.event_id, self.time, "person", own, is_scripted=is_scripted)
 
     def reply(self, message: Record) -> Steps:
         if message.get("model") not in _ECHO_MODELS:

@@ -1,6 +1,7 @@
 """The session tables of an agent's database."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,13 +38,20 @@ class Store:
         rows = self._query("SELECT session_key FROM session_nodes WHERE current_session_id = ?", [session])
         return next((str(key) for (key,) in rows), None)
 
-    def events(self, session: str, first: int = 0) -> Iterator[bytes]:
-        """Yield a session's header, then its events from the row `first` on."""
+    def header(self, session: str) -> bytes:
+        return next((event for _, event in self.events(session, 0)), b"")
+
+    def events(self, session: str, first: int) -> Iterator[tuple[int, bytes]]:
+        """Yield a session's events from the row `first` on, each with its row's number."""
         # Not every release has the column for compressed events, hence the star.
         rows = "SELECT * FROM transcript_events WHERE session_id = ? AND seq >= ? ORDER BY seq"
-        if first:
-            yield from map(_body, self._query(f"{rows} LIMIT 1", [session, 0]))
-        yield from map(_body, self._query(rows, [session, first]))
+        return ((row["seq"], _body(row)) for row in self._query(rows, [session, first]))
+
+    def checksum(self, session: str, end: int) -> int:
+        """Return a number that changes if the rows before `end` are rewritten. Only the first and the last are read."""
+        counting = "SELECT count(*) FROM transcript_events WHERE session_id = ? AND seq < ?"
+        last = next((event for _, event in self.events(session, end - 1)), b"")
+        return zlib.crc32(self.header(session) + last, self._query(counting, [session, end]).fetchone()[0])
 
     def last_reset(self, session: str) -> tuple[int, bytes]:
         """Return the row number and the event of the last reset, which is too short ever to be compressed."""

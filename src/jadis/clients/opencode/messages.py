@@ -16,6 +16,8 @@ class Row(NamedTuple):
     kind: str
     time: datetime
     data: Record
+    place: tuple[int, int] = (0, 0)
+    """The version whose table holds it, and its number there among the session's messages."""
 
 
 def unreadable(message: Record) -> Row:
@@ -23,24 +25,25 @@ def unreadable(message: Record) -> Row:
     return Row("unknown", datetime.fromtimestamp(0, UTC), message)
 
 
-def from_version_1(messages: Iterable[tuple[Record, list[Record]]]) -> Iterator[Row]:
+def from_version_1(messages: Iterable[tuple[Record, list[Record]]], skipped: int = 0) -> Iterator[Row]:
     compacting = None
-    for message, parts in messages:
-        times = table_at(message, "time")
+    for number, (message, parts) in enumerate(messages, skipped + 1):
+        times, rows = table_at(message, "time"), list[Row]()
         if not (time := parse_milliseconds(times.get("created"))):
-            yield unreadable(message)
+            rows = [unreadable(message)]
         elif any(part.get("type") == "compaction" for part in parts):
             compacting = time
         elif message.get("role") == "user":
-            yield from _prompt(time, parts)
+            rows = list(_prompt(time, parts))
         elif message.get("summary") is True:
             if times.get("completed") and not message.get("error"):
-                yield Row("compaction", compacting or time, {"status": "completed", "summary": _text(parts)})
+                rows = [Row("compaction", compacting or time, {"status": "completed", "summary": _text(parts)})]
             compacting = None
         else:
             error = text_at(message, "error", "name").replace("MessageAbortedError", "aborted")
             content = [_tool(part) if part.get("type") == "tool" else part for part in parts]
-            yield Row(text_at(message, "role"), time, message | {"content": content, "error": {"type": error}})
+            rows = [Row(text_at(message, "role"), time, message | {"content": content, "error": {"type": error}})]
+        yield from (row._replace(place=(1, number)) for row in rows)
 
 
 def _prompt(time: datetime, parts: list[Record]) -> Iterator[Row]:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import chain
 
 from jadis.clients.base import Log
+from jadis.clients.incremental import IncrementalReader
 from jadis.clients.opencode import markup, store
+from jadis.clients.opencode.history import History, is_under_way
 from jadis.clients.opencode.messages import Row
 from jadis.clients.records import (
     Record,
@@ -41,54 +44,57 @@ _REJECTIONS = ("The user rejected permission", "The user declined this tool call
 _DENIAL = "The user has specified a rule"
 
 
-def read_log(log: Log) -> Steps:
+def read_log(log: Log) -> Iterable[Step | SessionInfo]:
     with store.of(log) as (found, session):
-        if not (header := found.header(session)) or header.parent:
-            return
-        reader = _Reader(found, (session,))
-        yield from reader.read()
-    yield SessionInfo(
-        session,
-        header.folder,
-        title=markup.title(header.title),
-        expects="entries" if reader.has_content else None,
-        is_mid_turn=reader.is_mid_turn,
-    )
+        header = found.header(session)
+    return _Reader(log, (session,)) if header and not header.parent else ()
 
 
-class _Reader:
-    def __init__(self, found: store.Store, lineage: tuple[str, ...]) -> None:
-        self.store, self.lineage = found, lineage
+class _Reader(IncrementalReader[Row]):
+    source: History
+
+    def __init__(self, log: Log, lineage: tuple[str, ...]) -> None:
+        self.log, self.source = log, History(log, lineage[-1])
+        self.lineage = lineage
         """The sessions from the person's down to this one."""
         self.has_content = self.is_mid_turn = False
         self.role: Role = "assistant"
         """Who makes the calls in the next reply. Version 1 stores the person's `!command` as a reply too."""
 
-    def read(self) -> Iterator[Step]:
-        for row in _settled(self.store.messages(self.lineage[-1])):
-            key = row.time.isoformat()
-            self.has_content |= not (row.kind.endswith(_BOOKKEEPING) or _is_under_way(row))
-            if row.kind == "user":
-                self.role = "assistant"
-                yield _prompt(key, row)
-            elif row.kind == "assistant":
-                yield from self._reply(key, row)
-                self.role = "assistant"
-            elif row.kind == "shell":
-                yield from _typed_command(key, row)
-            elif row.kind == "compaction" and row.data.get("status") == "completed":
-                yield Message(key, row.time, "summary", text_at(row.data, "summary"))
-            elif row.kind == "idle":
-                self.is_mid_turn = False
-            elif row.kind == "synthetic" and row.data.get("text") == _TYPED_COMMAND:
-                self.role = "person"
-            elif row.kind == "synthetic":  # how a subagent in the background reports
-                yield from self._subagent(key, row.time, text_at(row.data, "text"))
+    def finish(self) -> Steps:
+        for row in self.source.last_records():
+            yield from self.take(row)
+        with store.of(self.log) as (found, session):
+            header = found.header(session)
+        if not header:  # It has just been deleted.
+            return
+        info = SessionInfo(session, header.folder, title=markup.title(header.title), is_mid_turn=self.is_mid_turn)
+        yield info._replace(expects="entries" if self.has_content else None)
+
+    def take(self, row: Row) -> Iterator[Step]:
+        key = row.time.isoformat()
+        self.has_content |= not (row.kind.endswith(_BOOKKEEPING) or is_under_way(row))
+        if row.kind == "user":
+            self.role = "assistant"
+            yield _prompt(key, row)
+        elif row.kind == "assistant":
+            yield from self._reply(key, row)
+            self.role = "assistant"
+        elif row.kind == "shell":
+            yield from _typed_command(key, row)
+        elif row.kind == "compaction" and row.data.get("status") == "completed":
+            yield Message(key, row.time, "summary", text_at(row.data, "summary"))
+        elif row.kind == "idle":
+            self.is_mid_turn = False
+        elif row.kind == "synthetic" and row.data.get("text") == _TYPED_COMMAND:
+            self.role = "person"
+        elif row.kind == "synthetic":  # how a subagent in the background reports
+            yield from self._subagent(key, row.time, text_at(row.data, "text"))
 
     def _reply(self, key: str, row: Row) -> Iterator[Step]:
         """Yield results after all the calls and in the order they came, so that new steps only ever come last."""
         error, blocks = text_at(row.data, "error", "type"), blocks_of(row.data)
-        self.is_mid_turn = not error and (row.data.get("finish") == "tool-calls" or _is_under_way(row))
+        self.is_mid_turn = not error and (row.data.get("finish") == "tool-calls" or is_under_way(row))
         for block in blocks:
             if block.get("type") == "text" and not block.get("synthetic"):
                 yield Message(key, row.time, "assistant", text_at(block, "text"))
@@ -135,30 +141,9 @@ class _Reader:
     def _subagent(self, key: str, time: datetime, text: str, child: str = "", task: str = "") -> Iterator[Step]:
         session, state, named_task, answer = markup.report(text) or (child, "", "", "")
         if session and state != "running" and session not in self.lineage:
-            steps = _Reader(self.store, (*self.lineage, session)).read()
-            yield Subagent(key, time, task or named_task, answer, steps)
-
-
-def _settled(rows: Iterable[Row]) -> Iterator[Row]:
-    """Leave out what is still changing: the last words of a reply under way, and any prompt that waits behind it."""
-    held: list[Row] = []
-    for row in rows:
-        if row.kind in ("assistant", "idle"):
-            yield from held
-            held = []
-        if held or _is_under_way(row):
-            held.append(row)
-        else:
-            yield row
-    for row in held[:1]:
-        blocks = blocks_of(row.data)
-        is_writing = blocks and text_at(blocks[-1], "state", "status") not in ("running", "completed", "error")
-        yield row._replace(data=row.data | {"content": blocks[:-1] if is_writing else blocks})
-
-
-def _is_under_way(row: Row) -> bool:
-    is_over = table_at(row.data, "time").get("completed") or text_at(row.data, "error", "type")
-    return row.kind == "assistant" and not is_over
+            reader = _Reader(self.log, (*self.lineage, session))
+            rows = chain(reader.source.new_records(), reader.source.last_records())
+            yield Subagent(key, time, task or named_task, answer, chain.from_iterable(map(reader.take, rows)))
 
 
 def _prompt(key: str, row: Row) -> Message:

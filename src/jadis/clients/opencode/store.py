@@ -7,9 +7,10 @@ the same three as folders of JSON files.
 import heapq
 import sqlite3
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +26,10 @@ _LATEST = {
     "session_v2": {"session_message": "seq DESC", "session_part": "message_id DESC, ordinal DESC"},
 }
 
+Counts = Mapping[int, int]
+"""A number of a session's first messages, for each version's table."""
+_NONE: Counts = {}
+
 
 class Header(NamedTuple):
     parent: str
@@ -39,7 +44,11 @@ class Store(ABC):
     def header(self, session: str) -> Header | None: ...
 
     @abstractmethod
-    def messages(self, session: str) -> Iterator[Row]: ...
+    def messages(self, session: str, skipped: Counts = _NONE) -> Iterator[Row]: ...
+
+    def checksum(self, session: str, counts: Counts) -> object:
+        """Return a value that changes when a session's first messages do, or None if they can gain no more."""
+        return None
 
 
 class _Database(Store):
@@ -81,32 +90,47 @@ class _Database(Store):
             session = header.parent
         return session if header else None
 
-    def messages(self, session: str) -> Iterator[Row]:
+    def messages(self, session: str, skipped: Counts = _NONE) -> Iterator[Row]:
         """Yield the messages of both versions, each once.
 
         Upgrading copies a session under the same ids, and either version can then add to its own tables. The original
         is preferred, since the copy lacks the output of old calls.
         """
-        old = self._version_1(session) if "session" in self.tables else ()
-        new = self._version_2(session) if "session_v2" in self.tables else ()
+        old = self._version_1(session, skipped.get(1, 0)) if "session" in self.tables else ()
+        new = self._version_2(session, skipped.get(2, 0)) if "session_v2" in self.tables else ()
         return heapq.merge(old, new, key=lambda row: row.time)
 
-    def _version_1(self, session: str) -> Iterator[Row]:
-        messages = self._query("SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id", [session])
-        parts = "SELECT data FROM part WHERE message_id = ? ORDER BY id"
-        return from_version_1((_parsed(data), self._records(parts, key)) for key, data in messages)
+    def checksum(self, session: str, counts: Counts) -> object:
+        """Version 1 goes on adding statistics to its old prompts, so only its deletions count."""
+        columns = {1: "time_created", 2: "time_updated"}
+        summing = "SELECT count(*), sum(time) FROM (SELECT {} AS time {} LIMIT ?)"
+        return [
+            tuple(self._query(summing.format(columns[version], self._rows_of(version)), [session, count]).fetchone())
+            for version, count in counts.items()
+        ]
 
-    def _version_2(self, session: str) -> Iterator[Row]:
-        query = "SELECT id, type, time_created, data FROM session_message AS m WHERE session_id = ?"
-        if "message" in self.tables:
-            query += " AND NOT EXISTS (SELECT 1 FROM message WHERE message.id = m.id)"
+    def _rows_of(self, version: int) -> str:
+        """Return the end of a query for a session's messages, in order."""
+        if version == 1:
+            return "FROM message WHERE session_id = ? ORDER BY time_created, id"
+        is_own = "AND NOT EXISTS (SELECT 1 FROM message WHERE message.id = m.id)" if "message" in self.tables else ""
+        return f"FROM session_message AS m WHERE session_id = ? {is_own} ORDER BY seq"
+
+    def _version_1(self, session: str, skipped: int) -> Iterator[Row]:
+        messages = self._query(f"SELECT id, data {self._rows_of(1)} LIMIT -1 OFFSET ?", [session, skipped])
+        parts = "SELECT data FROM part WHERE message_id = ? ORDER BY id"
+        return from_version_1(((_parsed(data), self._records(parts, key)) for key, data in messages), skipped)
+
+    def _version_2(self, session: str, skipped: int) -> Iterator[Row]:
+        query = f"SELECT id, type, time_created, data {self._rows_of(2)} LIMIT -1 OFFSET ?"
         parts = "SELECT data FROM session_part WHERE message_id = ? ORDER BY ordinal"
-        for key, kind, created, text in self._query(f"{query} ORDER BY seq", [session]):
+        for number, (key, kind, created, text) in enumerate(self._query(query, [session, skipped]), skipped + 1):
             data = _parsed(text)
             # A reply's content may be in rows of its own.
             if kind == "assistant" and "session_part" in self.tables and (content := self._records(parts, key)):
                 data["content"] = content
-            yield Row(str(kind), time, data) if (time := parse_milliseconds(created)) else unreadable(data)
+            row = Row(str(kind), time, data) if (time := parse_milliseconds(created)) else unreadable(data)
+            yield row._replace(place=(2, number))
 
     def _records(self, query: str, key: str) -> list[Record]:
         return [_parsed(data) for (data,) in self._query(query, [key])]
@@ -121,9 +145,10 @@ class _Files(Store):
         parent, folder, title = (text_at(about, key) for key in ("parentID", "directory", "title"))
         return Header(parent, folder, title, parse_milliseconds(table_at(about, "time").get("created")))
 
-    def messages(self, session: str) -> Iterator[Row]:
-        messages = self._records("message", session)
-        return from_version_1((data, [part for _, part in self._records("part", key)]) for key, data in messages)
+    def messages(self, session: str, skipped: Counts = _NONE) -> Iterator[Row]:
+        messages = islice(self._records("message", session), first := skipped.get(1, 0), None)
+        with_parts = ((data, [part for _, part in self._records("part", key)]) for key, data in messages)
+        return from_version_1(with_parts, first)
 
     def _records(self, kind: str, owner: str) -> Iterator[tuple[str, Record]]:
         """Yield the messages of a session, or the parts of a message, with their ids, which sort by time."""

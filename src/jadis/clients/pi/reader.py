@@ -7,7 +7,7 @@ import re
 from datetime import UTC, datetime
 
 from jadis.clients.base import Log, UnknownFormatError
-from jadis.clients.line_reader import LineReader
+from jadis.clients.incremental import IncrementalReader, LogFiles
 from jadis.clients.pi import session_id_of, tools
 from jadis.clients.records import Record, blocks_of, list_at, parse_time, table_at, text_at, text_of
 from jadis.journal.actions import Call
@@ -17,16 +17,16 @@ _BOOKKEEPING = ("session", "session_info", "reset", "custom", "custom_message", 
 _SKILL = re.compile(r'<skill name="([^"\n]+)" location="[^"\n]*">\n.*?\n</skill>(?:\n\n|\Z)', re.S)
 
 
-def read_log(log: Log) -> LineReader:
+def read_log(log: Log) -> IncrementalReader[Record]:
     return Reader(log)
 
 
-class Reader(LineReader):
+class Reader(IncrementalReader[Record]):
     def __init__(self, log: Log) -> None:
-        self.log, self.files = log, [log.path]
+        self.log, self.source = log, LogFiles(log.path)
         self.header: Record = {}
         self.time = datetime.fromtimestamp(0, UTC)
-        self.source = self.title = ""
+        self.event_id = self.title = ""
         self.has_content = self.is_understood = self.is_mid_turn = False
         self.scripted_sessions: set[str] = set()
         """Those that the extension marked. A fork copies its origin's mark, so each names its session."""
@@ -37,7 +37,7 @@ class Reader(LineReader):
         kind, message = text_at(record, "type"), table_at(record, "message")
         self.time = parse_time(record.get("timestamp")) or self.time
         # A message that is rewritten or migrated gets a new id, but keeps its own time.
-        self.source = str(message.get("timestamp") or record.get("timestamp") or record.get("id"))
+        self.event_id = str(message.get("timestamp") or record.get("timestamp") or record.get("id"))
         is_bookkeeping = kind in _BOOKKEEPING or kind.endswith("_change")
         self.has_content |= not is_bookkeeping and message.get("role") not in ("custom", "system")
         return self.event(kind, record, message)
@@ -60,7 +60,7 @@ class Reader(LineReader):
         if kind == "session":
             self.header = self.header or event
         elif kind in ("compaction", "branch_summary"):
-            yield Message(self.source, self.time, "summary", text_at(event, "summary"))
+            yield Message(self.event_id, self.time, "summary", text_at(event, "summary"))
         elif kind == "session_info":
             self.title = text_at(event, "name")
         elif kind == "custom" and event.get("customType") == "jadis":
@@ -82,7 +82,7 @@ class Reader(LineReader):
     def prompt(self, message: Record, text: str, images: list[str]) -> Message:
         typed = f"/skill:{skill[1]} {text[skill.end() :]}" if (skill := _SKILL.match(text)) else text
         typed, whole = ("\n\n".join([*images, each]).strip() for each in (typed, text))
-        return Message(self.source, self.time, "person", typed, keyed_by=whole)
+        return Message(self.event_id, self.time, "person", typed, keyed_by=whole)
 
     def reply(self, message: Record) -> Steps:
         for block in blocks_of(message):
@@ -93,16 +93,16 @@ class Reader(LineReader):
         yield from self.end_reply(message)
 
     def say(self, text: str, message: Record) -> Steps:
-        yield Message(self.source, self.time, "assistant", text)
+        yield Message(self.event_id, self.time, "assistant", text)
 
     def end_reply(self, message: Record) -> Steps:
         ending = message.get("stopReason")
         self.is_mid_turn = ending == "toolUse"
         if ending in ("aborted", "error"):
-            yield Interruption(self.source, self.time, is_error=ending == "error")
+            yield Interruption(self.event_id, self.time, is_error=ending == "error")
 
     def call(self, call_id: str, tool: str, arguments: Record) -> Steps:
-        key, tool = f"{self.source} {call_id}", "Bash" if tool in ("bash", "powershell") else tool
+        key, tool = f"{self.event_id} {call_id}", "Bash" if tool in ("bash", "powershell") else tool
         self.calls[call_id] = key, tool, arguments
         if tool.startswith(("Bash", "mcp__jadis__")):
             yield ToolCall(key, self.time, tool, arguments)
@@ -128,8 +128,8 @@ class Reader(LineReader):
 
     def _typed_command(self, message: Record) -> Steps:
         command, output = text_at(message, "command"), text_at(message, "output")
-        yield ToolCall(self.source, self.time, "Bash", {"command": command}, "person")
+        yield ToolCall(self.event_id, self.time, "Bash", {"command": command}, "person")
         call = Call("Bash", {"command": command}, output, bool(message.get("exitCode")))
-        yield ToolOutput(self.source, self.time, call, "person")
+        yield ToolOutput(self.event_id, self.time, call, "person")
         if call.is_error:
-            yield Failure(self.source, self.time, output)
+            yield Failure(self.event_id, self.time, output)

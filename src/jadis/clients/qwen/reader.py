@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jadis.clients.base import Log
 from jadis.clients.gemini import markup
-from jadis.clients.line_reader import LineReader
+from jadis.clients.incremental import IncrementalReader, LogFiles
 from jadis.clients.qwen import logs, tools
 from jadis.clients.records import (
     Record,
@@ -43,13 +43,13 @@ _TYPED = ("", "mid_turn_user_message")  # The other subtypes of a user's record 
 _INJECTED = ("<qwen:", "<system-reminder>")
 
 
-def read_log(log: Log) -> LineReader:
+def read_log(log: Log) -> IncrementalReader[Record]:
     return _Reader(Path(log.path), "assistant")
 
 
-class _Reader(LineReader):
+class _Reader(IncrementalReader[Record]):
     def __init__(self, path: Path, role: Role | None) -> None:
-        self.files, self.path, self.role = [str(path)], path, role
+        self.source, self.path, self.role = LogFiles(str(path)), path, role
         self.time = datetime.fromtimestamp(path.stat().st_mtime, UTC)
         self.cwd = self.branch = self.title = ""
         self.is_mid_turn = self.has_unknown_records = False
