@@ -10,9 +10,11 @@ import os
 import statistics
 import sys
 import tempfile
-from itertools import islice
+from collections import defaultdict
+from itertools import chain, islice
 from pathlib import Path
 
+from growing_logs import LOGS
 from timing import JADIS, environment, seconds
 
 ROUNDS = 9
@@ -20,35 +22,33 @@ MADE = {"command": "gh pr create --fill"}
 
 
 def exchanges(history):
-    """Yield the lines of each request and of all that answers it, as if they were of one session."""
-    lines = []
+    """Yield the records of each request and of all that answers it."""
+    records = []
     for log in sorted(history.glob(".claude/projects/*/*.jsonl")):
         for record in map(json.loads, log.read_bytes().splitlines()):
             is_request = record.get("type") == "user" and isinstance(record["message"]["content"], str)
-            if is_request and not record["message"]["content"].startswith("<") and lines:
-                yield b"".join(lines)
-                lines = []
+            if is_request and not record["message"]["content"].startswith("<") and records:
+                yield records
+                records = []
             if "sessionId" in record:
-                lines.append(json.dumps(record | {"sessionId": "long", "cwd": "/work/long"}).encode() + b"\n")
+                records.append(record)
 
 
 class Session:
-    def __init__(self, home, history, turns):
-        self.env, self.log = environment(home), home / ".claude/projects/long/long.jsonl"
-        self.log.parent.mkdir(parents=True)
-        with self.log.open("wb") as log:
-            log.writelines(islice(exchanges(history), ROUNDS, ROUNDS + turns // 2))
+    def __init__(self, home, client, history, turns):
+        self.env, self.client, self.log = environment(home), client, LOGS[client](home)
+        self.log.add(chain.from_iterable(islice(exchanges(history), ROUNDS, ROUNDS + turns // 2)))
         seconds([JADIS, "update"], self.env)
-        self.updates, self.hooks = [], []
+        self.costs = defaultdict(list)
 
     def add(self, exchange):
-        with self.log.open("ab") as log:
-            log.write(exchange)
-        url = f"https://github.com/acme/shop/pull/{len(self.hooks) + 1}"
-        payload = {"hook_event_name": "PostToolUse", "session_id": "long", "transcript_path": str(self.log)}
-        payload |= {"tool_name": "Bash", "tool_input": MADE, "tool_response": {"stdout": url}}
-        self.hooks.append(cpu_seconds([JADIS, "hook", "claude-code"], self.env, json.dumps(payload)))
-        self.updates.append(cpu_seconds([JADIS, "update"], self.env))
+        self.log.add(exchange)
+        if self.client == "claude-code":
+            url = f"https://github.com/acme/shop/pull/{len(self.costs['hook']) + 1}"
+            payload = {"hook_event_name": "PostToolUse", "session_id": "long", "transcript_path": str(self.log.path)}
+            payload |= {"tool_name": "Bash", "tool_input": MADE, "tool_response": {"stdout": url}}
+            self.costs["hook"].append(cpu_seconds([JADIS, "hook", self.client], self.env, json.dumps(payload)))
+        self.costs["update"].append(cpu_seconds([JADIS, "update"], self.env))
 
 
 def cpu_seconds(command, env, stdin=""):
@@ -57,23 +57,23 @@ def cpu_seconds(command, env, stdin=""):
     return sum(os.times()[2:4]) - before
 
 
-def main():
-    history, sizes = Path(sys.argv[1]), list(map(int, sys.argv[2:])) or [50, 5000]
+def compare(client, history, sizes):
     with tempfile.TemporaryDirectory() as scratch:
-        sessions = [Session(Path(scratch, str(turns)), history, turns) for turns in sizes]
+        sessions = [Session(Path(scratch, str(turns)), client, history, turns) for turns in sizes]
         for exchange in islice(exchanges(history), ROUNDS):
             for session in sessions:
                 session.add(exchange)
-        first = sessions[0]
+        shortest = {name: statistics.median(own) for name, own in sessions[0].costs.items()}
         for turns, session in zip(sizes, sessions, strict=True):
-            costs = [
-                f"{name} {statistics.median(own):.2f} s, {statistics.median(own) / statistics.median(shortest):.2f} x"
-                for name, own, shortest in (
-                    ("update", session.updates, first.updates),
-                    ("hook", session.hooks, first.hooks),
-                )
-            ]
-            print(f"{turns:>6,} turns, {session.log.stat().st_size / 1e6:>4.0f} MB: CPU of the", "; ".join(costs))
+            medians = {name: statistics.median(own) for name, own in session.costs.items()}
+            costs = "; ".join(f"{name} {own:.2f} s, {own / shortest[name]:.2f} x" for name, own in medians.items())
+            megabytes = session.log.path.stat().st_size / 1e6
+            print(f"{client:<12}{turns:>6,} turns, {megabytes:>4.0f} MB: CPU of the {costs}", flush=True)
+
+
+def main():
+    for client in LOGS:
+        compare(client, Path(sys.argv[1]), list(map(int, sys.argv[2:])) or [50, 5000])
 
 
 if __name__ == "__main__":

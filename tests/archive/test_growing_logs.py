@@ -20,6 +20,7 @@ from jadis.system.places import Places
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("any_length")]
 
 TOKEN = "ghp_" + "a1B2" * 9
+CLAW = "5b1e9c47-83fa-4d20-b6e1-09c7d2f4a368"
 ISSUE = "https://github.com/acme/shop/issues/7"
 
 
@@ -31,11 +32,11 @@ class Chat:
             log = GeminiLog(home)
             self.say, self.run, self.save = log.reply, log.shell, log.save
         elif client.startswith("openclaw"):
-            log = ClawLog(home)
+            log = ClawLog(home, CLAW)
             self.say, self.run = log.assistant, log.exec
-            self.save = log.save if client == "openclaw" else lambda: log.write("c1a3.jsonl", log.lines())
+            self.save = log.save if client == "openclaw" else lambda: log.write(f"{CLAW}.jsonl", log.lines())
         else:
-            log = CodeLog(home)
+            log = CodeLog(home, "ses_7f3a91c04ffeQm2XbT8wLr5KzN")
             self.say, self.save = log.assistant, lambda: log.save(int(client[-1]))
             self.run = lambda command, output: log.tool("bash", {"command": command}, output)
         self.log = log
@@ -78,8 +79,10 @@ def test_a_log_is_never_read_whole_again_wherever_updates_fall(home, memory, who
 
 
 @every_client
-def test_a_secret_in_an_old_prompt_neither_enters_a_bookmark_nor_prevents_one(home, memory, whole_reads, client):
-    chat = Chat(home, client).about(f"token {TOKEN}").about("ladder")
+def test_an_old_secret_neither_enters_a_bookmark_nor_prevents_one(home, memory, whole_reads, client):
+    chat = Chat(home, client).about(f"token {TOKEN}")
+    chat.run(f"deploy --token {TOKEN}", "Deployed.")
+    chat.about("ladder")
     memory.update()
     whole_reads.clear()
     chat.about("sundial")
@@ -140,7 +143,7 @@ def test_openclaw_carries_on_across_resets_even_if_an_earlier_conversation_is_fo
     chat.log.event("reset")
     chat.about("ladder")
     memory.update()
-    memory.forget("c1a3")
+    memory.forget(CLAW)
     chat.about("kettle")
     memory.update()
     whole_reads.clear()
@@ -161,7 +164,7 @@ def test_an_openclaw_hook_finds_the_bookmark_of_the_whole_session(home, memory, 
     memory.update()
     whole_reads.clear()
     chat.about("sundial")
-    conversation, name = claw_logs.current(chat.log.agent, "c1a3", whole=False)
+    conversation, name = claw_logs.current(chat.log.agent, CLAW, whole=False)
     (session,) = bookmarks.read_from_bookmark(Config(Places()), clients.load("openclaw").log_at(name)).sessions
     assert (whole_reads, session.id, session.last_request) == ([], conversation, "Question 2 about the sundial")
 

@@ -1,6 +1,7 @@
 """The kind of reader that can stop at the end of a log, and later carry on from there.
 
 A reader and its source keep all that they know in attributes that can be pickled, and hold nothing open between reads.
+Nothing is saved while an attribute reads as a secret, as a random id does under a name such as `session` or `token`.
 """
 
 import io

@@ -85,15 +85,15 @@ def build_sessions(
 
 
 def _pair_results(steps: Iterable[Step | SessionInfo], calls: dict[str, ToolCall]) -> Steps:
-    """Replace each `ToolResult` by the steps that it stands for. `calls` holds those that await theirs."""
+    """Replace each `ToolResult` by the steps that it stands for. `calls` holds those that may await theirs."""
     for step in steps:
         if isinstance(step, ToolCall):
             calls[step.id] = step
         elif isinstance(step, ToolOutput):
             calls.pop(step.id, None)
-        if not isinstance(step, ToolResult):
+        if not isinstance(step, ToolResult) or not (call := calls.pop(step.id, None)):
             yield step
-        elif call := calls.pop(step.id, None):
+        else:
             if step.is_error:
                 yield Failure(step.id, step.time, step.output)
             yield ToolOutput(step.id, step.time, Call(call.tool, call.arguments, step.output, step.is_error), call.role)
@@ -118,7 +118,7 @@ class SessionBuilder:
         self._files_since_message: set[tuple[str, str]] = set()
         self._edits_since_command: set[str] = set()
         self._unfinished_calls: dict[str, str] = {}
-        """The id of each command's latest call, since some clients give its output another."""
+        """The id of each command's latest call, by the command's key, since some clients give its output another."""
         self._todos: dict[str, Verb] = {}
         self._last_reply = ""
         self._dropped_keys = b""
@@ -151,6 +151,8 @@ class SessionBuilder:
                 self._add_event(step, Event("interrupted", BY_AN_ERROR if step.is_error else BY_THE_PERSON), "person")
             case Subagent():
                 self._add_subagent(step)
+            case ToolResult() if self._dropped_keys:  # Its call may be among what `abridged` left out.
+                raise NeedsWholeLogError
 
     def finish(self, agent: str, info: SessionInfo) -> Session:
         """Return the session of the steps so far. Any later steps begin another."""
@@ -185,6 +187,7 @@ class SessionBuilder:
         if not (start := next(islice(requests, 1, None), 0)) and not self._dropped_keys:
             return short
         short._entries = self._entries[start:]
+        short.open_calls = {key: call for key, call in self.open_calls.items() if call.time >= short._entries[0].time}
         short._keys = {entry.key for entry in short._entries}
         short._dropped_keys += "".join([f"{entry.key} " for entry in self._entries[:start]]).encode()
         short._command_positions = {call: at - start for call, at in self._command_positions.items() if at >= start}
@@ -246,7 +249,7 @@ class SessionBuilder:
         is_left = any(map(call.arguments.get, ("run_in_background", "is_background", "background")))
         if self._append(Entry(make_key(call.id), call.role, call.time, Event("ran", line, IN_BACKGROUND * is_left))):
             self._command_positions[call.id] = len(self._entries) - 1
-            self._unfinished_calls[command] = call.id
+            self._unfinished_calls[make_key(command)] = call.id
             self._edits_since_command.clear()
 
     def _add_output(self, output: ToolOutput) -> None:
@@ -255,7 +258,7 @@ class SessionBuilder:
         if call.tool != "Bash" or not isinstance(command := call.arguments.get("command"), str):
             command = ""
         self.pr_titles |= {number: self._line(title) for number, title in listed_titles(call).items()}
-        call_id = self._unfinished_calls.pop(command, None)
+        call_id = self._unfinished_calls.pop(make_key(command), None) if command else None
         if call_id and not call.is_error and hides_a_failure(command, call.output):
             self._add_failure(Failure(call_id, output.time, call.output), is_addition=True)
         if not any(each.action == "commit.created" for each in actions):

@@ -20,7 +20,7 @@ class _InFile(LogFiles):
 
 class _InDatabase(Source[Record]):
     def __init__(self, path: str, session: str, first_row: int) -> None:
-        self.paths, self._session, self._next_row = [path], session, first_row
+        self.paths, self._id, self._next_row = [path], session, first_row
         self._checksum: int | None = None
         """That of the rows that were read. An archived transcript has none."""
 
@@ -29,21 +29,21 @@ class _InDatabase(Source[Record]):
 
     def _lines(self) -> Iterator[bytes]:
         with store.opened(self.paths[0]) as found:
-            if not self._session:
+            if not self._id:
                 found.sessions()  # raises what kept its sessions from being listed
-            elif ".jsonl" in self._session:
-                yield from read_lines(io.BufferedReader(io.BytesIO(found.archive(self._session))))
+            elif ".jsonl" in self._id:
+                yield from read_lines(io.BufferedReader(io.BytesIO(found.archive(self._id))))
             else:
                 if self._next_row and not self.records_read:
-                    yield found.header(self._session)
-                for row, event in found.events(self._session, self._next_row):
+                    yield found.header(self._id)
+                for row, event in found.events(self._id, self._next_row):
                     self._next_row, self.records_read = row + 1, self.records_read + 1
                     yield event
-                self._checksum = found.checksum(self._session, self._next_row)
+                self._checksum = found.checksum(self._id, self._next_row)
 
     def can_go_on(self) -> bool:
         with store.opened(self.paths[0]) as found:
-            return self._checksum is not None and self._checksum == found.checksum(self._session, self._next_row)
+            return self._checksum is not None and self._checksum == found.checksum(self._id, self._next_row)
 
 
 def _events(records: Iterable[Record | None]) -> Iterator[Record]:

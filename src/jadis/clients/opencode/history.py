@@ -11,7 +11,7 @@ from jadis.clients.records import blocks_of, table_at, text_at
 
 class History(Source[Row]):
     def __init__(self, log: Log, session: str) -> None:
-        self.paths, self._log, self._session = [log.path], log, session
+        self.paths, self._log, self._id = [log.path], log, session
         self._counts: dict[int, int] = {}
         self._checksum: object = None
 
@@ -19,19 +19,19 @@ class History(Source[Row]):
         """Yield the messages before the last reply."""
         with store.of(self._log) as (found, _):
             held: list[Row] = []
-            for row in found.messages(self._session, self._counts):
+            for row in found.messages(self._id, self._counts):
                 if _ends_what_came_before(row):
                     self._counts |= dict(each.place for each in held)
                     self.records_read += len(held)
                     yield from held
                     held = []
                 held.append(row)
-            self._checksum = found.checksum(self._session, self._counts)
+            self._checksum = found.checksum(self._id, self._counts)
 
     def last_records(self) -> Iterator[Row]:
         """Yield the others, but for the last words of a reply under way, and any prompt that waits behind it."""
         with store.of(self._log) as (found, _):
-            rows = list(found.messages(self._session, self._counts))
+            rows = list(found.messages(self._id, self._counts))
         last = max((at for at, row in enumerate(rows) if _ends_what_came_before(row)), default=0)
         if rows and is_under_way(reply := rows[last]):
             blocks = blocks_of(reply.data)
@@ -41,7 +41,7 @@ class History(Source[Row]):
 
     def can_go_on(self) -> bool:
         with store.of(self._log) as (found, _):
-            return self._checksum is not None and self._checksum == found.checksum(self._session, self._counts)
+            return self._checksum is not None and self._checksum == found.checksum(self._id, self._counts)
 
 
 def is_under_way(row: Row) -> bool:
