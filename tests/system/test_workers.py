@@ -49,4 +49,4 @@ def test_where_forking_is_unsafe_workers_are_started_without_running_the_callers
     (script := tmp_path / "script.py").write_text(WITHOUT_FORK)
     (home / "pickle.py").write_text("raise SystemExit('The current folder was imported from.')")
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, cwd=home, check=True)
-    assert (done.stdout.split(), done.stderr) == (["script", "130", "4", "1"], "")
+    assert (done.stdout.split(), done.stderr) == (["script", "130", "2", "1"], "")

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Container
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from jadis import clients
 from jadis.archive import bookmarks
@@ -16,7 +18,7 @@ from jadis.errors import JadisError
 from jadis.sessions.builder import NeedsWholeLogError
 from jadis.system.files import explain
 from jadis.system.jobs import Reporter
-from jadis.system.workers import in_parallel
+from jadis.system.workers import SideJobs, in_parallel
 
 
 class Batch:
@@ -29,9 +31,11 @@ class Batch:
         self.skipped: dict[Log, str] = {}
         """Why each log that could not be archived was skipped."""
 
-    def archive(self, logs: dict[Log, bool], reporter: Reporter) -> None:
+    def archive(self, logs: dict[Log, bool], reporter: Reporter, on_new_notes: SideJobs[Path, Any] | None) -> None:
         """Archive these logs. Each comes with whether it may be read from its bookmark."""
-        with in_parallel(partial(_read, self._config), list(logs.items())) as readings:
+        if on_new_notes:
+            on_new_notes.waiting = self._writer.new_notes
+        with in_parallel(partial(_read, self._config), list(logs.items()), on_new_notes) as readings:
             for log, reading in zip(logs, reporter.track(readings, len(logs), "Archiving sessions"), strict=True):
                 try:
                     try:

@@ -4,7 +4,8 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Container
 from contextlib import closing, suppress
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from jadis import clients
 from jadis.archive import journal
@@ -27,6 +28,7 @@ from jadis.sessions.note import FORMAT
 from jadis.system.drives import naming_a_full_disk
 from jadis.system.files import locked
 from jadis.system.jobs import Reporter
+from jadis.system.workers import SideJobs
 
 
 class Archived(NamedTuple):
@@ -40,9 +42,17 @@ class Archived(NamedTuple):
 NamedLog = tuple[str, str]
 """An agent, and the name of one of its logs."""
 
+NoteJobs = SideJobs[Path, Any] | None
+"""What the workers that read the logs should also do with each new note, once it is written."""
+
 
 def update_archive(
-    config: Config, reporter: Reporter, *, reread: bool = False, named: Collection[NamedLog] = ()
+    config: Config,
+    reporter: Reporter,
+    *,
+    reread: bool = False,
+    named: Collection[NamedLog] = (),
+    on_new_notes: NoteJobs = None,
 ) -> Archived:
     """Archive the logs that changed. If some are `named`, and all of those were read before, no other is looked at."""
     with locked(config.places.state / "archive.lock"), naming_a_full_disk(config.places.state):
@@ -51,15 +61,17 @@ def update_archive(
         config = Config(config.places)
         finish_move(config)
         try:
-            return _update(config, reporter, reread, named)
+            return _update(config, reporter, reread, named, on_new_notes)
         except Exception as error:
             if not is_corrupt(error):
                 raise
         discard_ledger(config.places)
-        return _update(config, reporter, reread, named)
+        return _update(config, reporter, reread, named, on_new_notes)
 
 
-def _update(config: Config, reporter: Reporter, reread: bool, named: Collection[NamedLog]) -> Archived:
+def _update(
+    config: Config, reporter: Reporter, reread: bool, named: Collection[NamedLog], on_new_notes: NoteJobs
+) -> Archived:
     config.require_archive()
     _check_rules(config)
     with closing(Ledger(config)) as ledger:
@@ -71,7 +83,7 @@ def _update(config: Config, reporter: Reporter, reread: bool, named: Collection[
             from jadis.archive.redaction import redact_archive
 
             redact_archive(config, ledger, reporter)
-        archived = archive_logs(config, reporter, ledger, reread=reread, named=named)
+        archived = archive_logs(config, reporter, ledger, reread=reread, named=named, on_new_notes=on_new_notes)
         for problem in vanished_report(config) if ledger.vanished().keys() - vanished.keys() else ():
             reporter.warn(problem)
     return archived
@@ -85,6 +97,7 @@ def archive_logs(
     reread: bool = False,
     restoring: Container[str] = (),
     named: Collection[NamedLog] = (),
+    on_new_notes: NoteJobs = None,
 ) -> Archived:
     """Archive the logs that changed, and commit the ledger. The caller holds the archive's lock."""
     batch = None
@@ -98,7 +111,7 @@ def archive_logs(
     if logs := _changed_logs(config, ledger, reread, named):
         from jadis.archive.batch import Batch
 
-        (batch := Batch(config, ledger, restoring)).archive(logs, reporter)
+        (batch := Batch(config, ledger, restoring)).archive(logs, reporter, on_new_notes)
     for doubt in config.exclusions.new_doubts if config.excluded else ():
         reporter.warn(doubt)
     save_skipped(config.places, batch.skipped if batch else {}, named or None)

@@ -48,6 +48,7 @@ class NoteWriter:
         self._abridged: dict[Path, Abridged] = {}
         self.actions: list[ActionRecord] = []
         """The actions of the sessions archived so far, for the journal."""
+        self.new_notes: list[Path] = []
 
     def keeps_out(self, session: Session) -> bool:
         is_excluded = self._config.keeps_out(session.agent, session.id, session.cwd)
@@ -226,6 +227,7 @@ class NoteWriter:
         text = self._finished(text, is_mid_turn=session.is_mid_turn, is_new=not note, needs_title=needs_title)
         self._save(path, text, note)
         self._ledger.record(path, name, self._machine, last_key, (first.key for first, _ in new))
+        self.new_notes += [] if note else [path]
         return "updated" if note else "new"
 
     def _save(self, path: Path, text: str, old: SessionNote | None) -> None:

@@ -18,6 +18,7 @@ from jadis.system.files import stamp_of
 Item = TypeVar("Item")
 
 _SAMPLE_SIZE = 16_384
+_QUICK_TO_PARSE = 1000  # bytes
 
 
 class Source(ABC, Generic[Item]):
@@ -59,8 +60,10 @@ class IncrementalReader(ABC, Generic[Item]):
 class LogFile:
     """A file of JSON Lines, with the place that its reading has reached."""
 
-    def __init__(self, path: str) -> None:
-        self.path, self._offset, self._stamp, self._sample = path, 0, 0, 0
+    def __init__(self, path: str, idle: tuple[bytes, ...] = ()) -> None:
+        """A long line is passed over unparsed if what comes before its first inner object ends with one of `idle`."""
+        self.path, self._idle = path, idle
+        self._offset = self._stamp = self._sample = 0
 
     def new_records(self) -> Iterator[Record]:
         if (stamp := stamp_of(os.stat(self.path))) != self._stamp:
@@ -71,7 +74,8 @@ class LogFile:
         with io.BufferedReader(io.FileIO(self.path), 1 << 18) as file:
             file.seek(self._offset)
             for line in read_lines(file):
-                if (record := parse_record(line)) is not None:
+                is_idle = len(line) > _QUICK_TO_PARSE and line.endswith(self._idle, 0, line.find(b"{", 1))
+                if not is_idle and (record := parse_record(line)) is not None:
                     yield record
                 elif not line.endswith(b"\n"):  # It is half written, and is read again next time.
                     return
@@ -95,8 +99,8 @@ class LogFile:
 class LogFiles(Source[Record]):
     """Files that follow one another, of which only the last may grow."""
 
-    def __init__(self, *paths: str) -> None:
-        self.paths, self._files = list(paths), list(map(LogFile, paths))
+    def __init__(self, *paths: str, idle: tuple[bytes, ...] = ()) -> None:
+        self.paths, self._files = list(paths), [LogFile(path, idle) for path in paths]
 
     def new_records(self) -> Iterator[Record]:
         for file in self._files:

@@ -1,8 +1,8 @@
 """Get an index to read from, without ever making the reader wait long."""
 
 import os
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -15,6 +15,7 @@ from jadis.system.files import BusyError, explain, locked, stamp_of
 from jadis.system.jobs import Reporter, start_detached
 
 if TYPE_CHECKING:
+    from jadis.index.head_start import HeadStart
     from jadis.index.update import Indexed, Plan
 
 Answer = TypeVar("Answer")
@@ -32,7 +33,19 @@ class Indexer:
         nearest = (next(up for up in (path, *path.parents) if up.exists()) for path in (self.home, self._lock.parent))
         return all(os.access(folder, os.W_OK) for folder in nearest)
 
-    def update(self, *, rebuild: bool = False, damaged: Path | None = None) -> "Indexed":
+    @contextmanager
+    def head_start(self) -> "Iterator[HeadStart | None]":
+        """Where there is no index yet, give what begins one during archiving. `update` takes that as `begun`."""
+        if index := store.open_index(self.home):
+            index.close()
+            yield None
+            return
+        from jadis.index.head_start import HeadStart
+
+        with closing(HeadStart(self.home, self._lock, self._config.sessions_folder)) as head_start:
+            yield head_start
+
+    def update(self, *, rebuild: bool = False, damaged: Path | None = None, begun: Path | None = None) -> "Indexed":
         """Index what changed. The index is built afresh if it proves damaged, or is still the `damaged` one."""
         from jadis.index import damage
         from jadis.index.update import Plan
@@ -42,7 +55,7 @@ class Indexer:
             self._remember_folders(listings)
             rebuild = rebuild or folder == damaged or not damage.passes_check(folder)
             try:
-                done = Plan(self.home, listings, rebuild=rebuild).carry_out(self._reporter)
+                done = Plan(self.home, listings, rebuild=rebuild).taking_over(begun).carry_out(self._reporter)
             except BaseException as error:
                 if rebuild or not damage.shows_damage(error, folder):
                     raise

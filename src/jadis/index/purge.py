@@ -3,6 +3,8 @@
 Tantivy keeps a deleted passage's words and SQLite its pages, so only a fresh index is clean.
 """
 
+from pathlib import Path
+
 from jadis.archive.forgetting.purge import purge_request
 from jadis.config import Config
 from jadis.index.access import Indexer
@@ -12,11 +14,11 @@ from jadis.system.files import locked
 from jadis.system.jobs import Reporter
 
 
-def update_or_purge(config: Config, reporter: Reporter, *, rebuild: bool) -> Indexed:
+def update_or_purge(config: Config, reporter: Reporter, *, rebuild: bool, begun: Path | None = None) -> Indexed:
     """Index what changed, or purge if the archive asks for it."""
     indexer, request = Indexer(config, reporter), purge_request(config.places)
     if not request.exists():
-        return indexer.update(rebuild=rebuild)
+        return indexer.update(rebuild=rebuild, begun=begun)
     from jadis.archive import bookmarks
 
     with locked(config.places.state / "archive.lock"):  # so that nothing more is removed meanwhile

@@ -11,8 +11,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from jadis.config import Collection
 from jadis.index import store
 from jadis.index.analysis import Extract
+from jadis.index.catalogue import Catalogue
 from jadis.index.rows import File, Settled
 from jadis.index.store import Index, Listing
 from jadis.index.writer import IndexWriter
@@ -45,14 +47,14 @@ class Plan:
     def __init__(self, home: Path, listings: list[Listing], *, rebuild: bool = False, in_a_hurry: bool = False) -> None:
         self.home, self.listings = home, listings
         self.folder: Path | None = None
+        self._begun: Path | None = None
         self._known: dict[int, File] = {}
         self._dead = self._size = 0
         if not rebuild and (index := store.open_index(home)):
             with closing(index), suppress(*store.DAMAGE):
                 self._compare_with(index)
         self._wanted = {file.id: file for listing in listings for file in self._files_of(listing)}
-        self.removed = [file for file in self._known.values() if file.id not in self._wanted]
-        self.stale = [file for file in self._wanted.values() if self._known.get(file.id) != file]
+        self.removed, self.stale = self._difference(self._known)
         added = sum(file.id not in self._known for file in self.stale)
         self.outcome = Indexed(added, len(self.stale) - added, len(self.removed), len(self._wanted))
 
@@ -61,6 +63,20 @@ class Plan:
         may_rebuild = not in_a_hurry and all(listing.stamps is not None for listing in listings)
         if not self.folder or (may_rebuild and (has_many_dead or is_large)):
             self.folder, self.removed, self.stale = None, [], list(self._wanted.values())
+
+    def taking_over(self, begun: Path | None) -> "Plan":
+        """If the plan is to build afresh, go on from the index that a `HeadStart` left in this folder."""
+        if begun and not self.folder:
+            # Another process may have cleared it away since.
+            with suppress(*store.DAMAGE), closing(Catalogue(begun / store.CATALOGUE)) as catalogue:
+                self.removed, self.stale = self._difference({file.id: file for file in catalogue.files()})
+                self._begun = begun
+        return self
+
+    def _difference(self, indexed: dict[int, File]) -> tuple[list[File], list[File]]:
+        """Return the files to remove from an index of these, and those to put in it."""
+        removed = [file for file in indexed.values() if file.id not in self._wanted]
+        return removed, [file for file in self._wanted.values() if indexed.get(file.id) != file]
 
     def _compare_with(self, index: Index) -> None:
         self._known = {file.id: file for file in index.catalogue.files()}
@@ -76,18 +92,7 @@ class Plan:
             under = root + os.sep if collection.of_vault else None  # a missing vault's folders cannot be listed
             known = self._known.values()
             return [f for f in known if (f.collection, f.root) == (name, root) or (under and f.root.startswith(under))]
-        kinds = {} if collection.kind or collection.built_in or collection.chat else kinds_in_names(stamps)
-        daily_format = None if collection.built_in else daily_note_format(collection.path)
-        origin = f"{name}/" if collection.built_in else name  # ids, which break ties, are the same on every machine
-        chat = dict(collection.fields) if collection.chat else None
-        hints = {
-            each: json.dumps(Hints(collection.kind or each, daily_format, chat)) for each in (None, *kinds.values())
-        }
-        files = []
-        for relative, stamp in stamps.items():
-            number = _hash(origin, relative)
-            files.append(File(number, name, root, relative, f"{number:016x}"[-8:], stamp, hints[kinds.get(relative)]))
-        return files
+        return files_in(collection, stamps)
 
     def is_quick(self) -> bool:
         if (
@@ -100,10 +105,11 @@ class Plan:
     def carry_out(self, reporter: Reporter) -> Indexed:
         """Write the difference to the index. The caller holds the index's lock."""
         make_private_folder(self.home)
-        self._remove_leftovers()
+        if not self._begun:
+            self._remove_leftovers()
         try:
             with naming_a_full_disk(self.home):
-                folder = self.folder or self.home / f"{time.time_ns():x}"
+                folder = self.folder or self._begun or self.home / f"{time.time_ns():x}"
                 self._write(folder, reporter)
             if not self.folder:
                 write_atomically(self.home / store.POINTER, folder.name)
@@ -113,12 +119,13 @@ class Plan:
 
     def _write(self, folder: Path, reporter: Reporter) -> None:
         make_private_folder(folder)
-        with closing(IndexWriter(folder, is_new=not self.folder)) as writer:
+        with closing(IndexWriter(folder, is_unpublished=not self.folder)) as writer:
             if self.stale or self.removed:
                 import_module("jadis.index.documents")  # once, before the workers are forked
                 settled = writer.settled(file.id for file in self.stale)
-                with in_parallel(_extract, [(file, settled.get(file.id)) for file in self.stale]) as extracts:
-                    writer.replace(self._changes(extracts, reporter))
+                with in_parallel(extract_safely, [(file, settled.get(file.id)) for file in self.stale]) as extracts:
+                    for file, found in self._changes(extracts, reporter):
+                        writer.put(file, found)
             writer.commit(recipe=store.recipe(), notes=store.fingerprint(self.listings), updated=time.time())
 
     def _changes(self, extracts: Iterator[Extract], reporter: Reporter) -> Iterator[tuple[File, Extract | None]]:
@@ -139,7 +146,21 @@ class Plan:
             temporary.unlink(missing_ok=True)
 
 
-def _extract(job: tuple[File, Settled | None]) -> Extract:
+def files_in(collection: Collection, stamps: dict[str, int]) -> list[File]:
+    name, root = collection.name, str(collection.path)
+    kinds = {} if collection.kind or collection.built_in or collection.chat else kinds_in_names(stamps)
+    daily_format = None if collection.built_in else daily_note_format(collection.path)
+    origin = f"{name}/" if collection.built_in else name  # ids, which break ties, are the same on every machine
+    chat = dict(collection.fields) if collection.chat else None
+    hints = {each: json.dumps(Hints(collection.kind or each, daily_format, chat)) for each in (None, *kinds.values())}
+    files = []
+    for relative, stamp in stamps.items():
+        number = _hash(origin, relative)
+        files.append(File(number, name, root, relative, f"{number:016x}"[-8:], stamp, hints[kinds.get(relative)]))
+    return files
+
+
+def extract_safely(job: tuple[File, Settled | None]) -> Extract:
     from jadis.index.documents import extract
 
     file, settled = job

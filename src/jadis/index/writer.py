@@ -2,9 +2,11 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from unicodedata import normalize
+
+import tantivy
 
 from jadis.index import fulltext
 from jadis.index.analysis import Extract, make_id, to_json
@@ -55,49 +57,57 @@ _IN_FILE = "document IN (SELECT id FROM documents WHERE file = ?)"
 
 
 class IndexWriter(Catalogue):
-    def __init__(self, folder: Path, *, is_new: bool) -> None:
+    def __init__(self, folder: Path, *, is_unpublished: bool) -> None:
+        is_new = is_unpublished and not (folder / CATALOGUE).exists()
         super().__init__(folder / CATALOGUE, "rwc" if is_new else "rw")
         self._folder = folder
-        if is_new:  # nobody reads a new index before it is whole
-            fulltext.create(folder)
-            self._db.executescript(
-                f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA page_size = 16384; {_SCHEMA}"
-            )
+        self._text_writers: list[tantivy.IndexWriter] = []
+        if is_unpublished:  # nobody reads it before it is whole
+            self._db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA page_size = 16384")
         else:  # spilling would lock readers out until the commit
             self._db.execute("PRAGMA cache_spill = OFF")
+        if is_new:
+            fulltext.create(folder)
+            self._db.executescript(_SCHEMA)
         self._passage_count: int = self.state("passages") or 0
 
-    def replace(self, changes: Iterable[tuple[File, Extract | None]]) -> None:
-        """Put each extract in the place of what the index holds of its file. None removes the file."""
-        passages, documents = (fulltext.open_writer(self._folder / name) for name in ("passages", "documents"))
-        for file, found in changes:
-            kept_parts, last_rows = self._settled_rows(file.id) if found and found.keeps_settled else (0, {})
-            parts = [*found.newly_settled, found] if found else []
-            query = f"SELECT id FROM passages WHERE {_IN_FILE} AND rowid > ?"
-            old = {key for (key,) in self._db.execute(query, (file.id, last_rows.get("passages", 0)))}
-            new = {passage.id: fields for part in parts for passage, fields in part.passages}
-            for gone in old - new.keys():
-                passages.delete_documents_by_term("id", gone)
-            for fields in (fields for key, fields in new.items() if key not in old):
-                passages.add_json(fields)
-            # A journal line is all in its one passage, so the lines that a journal already had stay as they are.
-            lines = found.passages if found and not found.session and found.actions else []
-            same = {passage.document for passage, _ in lines if passage.id in old}
-            for document in (each for each in self.documents_in(file.id) if each.id not in same):
-                term = ("id", make_id(document.id, kept_parts)) if kept_parts else ("document", document.id)
-                documents.delete_documents_by_term(*term)
-            for fields in (fields for part in parts for own, fields in part.documents if own.id not in same):
-                documents.add_json(fields)
-            self._remove(file.id, last_rows)
-            if found:
-                self._add(file, found)
-            self._passage_count += len(new) - len(old)
-        (self._folder / UNSETTLED).touch()
-        for writer in (passages, documents):
-            writer.commit()
-            writer.wait_merging_threads()
+    def put(self, file: File, found: Extract | None) -> None:
+        """Put an extract in the place of what the index holds of its file. None removes the file."""
+        if not self._text_writers:
+            self._text_writers = [fulltext.open_writer(self._folder / name) for name in ("passages", "documents")]
+        passages, documents = self._text_writers
+        kept_parts, last_rows = self._settled_rows(file.id) if found and found.keeps_settled else (0, {})
+        parts = [*found.newly_settled, found] if found else []
+        query = f"SELECT id FROM passages WHERE {_IN_FILE} AND rowid > ?"
+        old = {key for (key,) in self._db.execute(query, (file.id, last_rows.get("passages", 0)))}
+        new = {passage.id: fields for part in parts for passage, fields in part.passages}
+        for gone in old - new.keys():
+            passages.delete_documents_by_term("id", gone)
+        for fields in (fields for key, fields in new.items() if key not in old):
+            passages.add_json(fields)
+        # A journal line is all in its one passage, so the lines that a journal already had stay as they are.
+        lines = found.passages if found and not found.session and found.actions else []
+        same = {passage.document for passage, _ in lines if passage.id in old}
+        for document in (each for each in self.documents_in(file.id) if each.id not in same):
+            term = ("id", make_id(document.id, kept_parts)) if kept_parts else ("document", document.id)
+            documents.delete_documents_by_term(*term)
+        for fields in (fields for part in parts for own, fields in part.documents if own.id not in same):
+            documents.add_json(fields)
+        self._remove(file.id, last_rows)
+        if found:
+            self._add(file, found)
+        self._passage_count += len(new) - len(old)
+
+    def close(self) -> None:
+        self._text_writers = []  # Tantivy releases its locks as they are dropped.
+        super().close()
 
     def commit(self, **state: object) -> None:
+        if self._text_writers:
+            (self._folder / UNSETTLED).touch()
+        for writer in self._text_writers:
+            writer.commit()
+            writer.wait_merging_threads()
         for name, value in (state | {"passages": self._passage_count}).items():
             self._db.execute("REPLACE INTO state VALUES (?, ?)", (name, json.dumps(value)))
         self._db.commit()

@@ -84,14 +84,18 @@ class Memory(InstallingMethods, SessionMethods, CollectionMethods, FactMethods):
         from jadis.index.purge import update_or_purge
         from jadis.setup.health import clear_failure
 
+        config = Config(self._places)
         try:
-            new, updated, actions, waiting = update_archive(Config(self._places), reporter, reread=rebuild, named=named)
+            with self._indexer(config).head_start() as head_start:
+                jobs = head_start.jobs if head_start else None
+                archived = update_archive(config, reporter, reread=rebuild, named=named, on_new_notes=jobs)
+                begun = head_start.finish() if head_start else None
         except JadisError:  # what stops the archive must not stop the index too
             update_or_purge(Config(self._places), reporter, rebuild=False)
             raise
-        indexed = update_or_purge(Config(self._places), reporter, rebuild=rebuild)
+        indexed = update_or_purge(Config(self._places), reporter, rebuild=rebuild, begun=begun)
         clear_failure(self._places, "update")
-        return Update(new, updated, actions, *indexed), not waiting
+        return Update(archived.new, archived.updated, archived.actions, *indexed), not archived.waiting
 
     def import_export(self, path: str | Path, *more: str | Path) -> Imported:
         """Archive and index what is new in ChatGPT or Claude.ai data exports: each a ZIP, its folder or its JSON."""

@@ -10,19 +10,21 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-Submit = Callable[[Sequence[Any]], "Future[list[Any]]"]
+Function = Callable[[Any], Any]
+Submit = Callable[[Sequence[Any], Function | None], "Future[list[Any]]"]
+"""Start a batch of jobs, for this function or else the one that the workers were started with."""
 
 _JOBS_IN_A_BATCH = 8
 _JOBS_FOR_A_FORK, _JOBS_FOR_A_PYTHON = 16, 64  # Fewer do not repay a worker's start.
 _MOST_WORKERS = 4  # the parent, which stores what they return, keeps up with no more
-_worker_function: list[Callable[[Any], Any]] = []
+_worker_function: list[Function] = []
 _is_sparing = ContextVar("is_sparing", default=False)
 
 
@@ -40,8 +42,28 @@ def is_sparing_memory() -> bool:
     return _is_sparing.get()
 
 
+class SideJobs(Generic[Job, Result]):
+    """Jobs that turn up while workers are busy with others. If no workers were started, they are left undone."""
+
+    def __init__(self, function: Callable[[Job], Result], take: Callable[[Result], None]) -> None:
+        self._function, self._take = function, take
+        self.waiting: list[Job] = []
+        self._running: deque[Future[list[Result]]] = deque()
+
+    def advance(self, submit: Submit, *, to_the_end: bool) -> None:
+        """Start the jobs that wait, and hand over the results that are ready."""
+        if self.waiting:
+            self._running.append(submit(self.waiting.copy(), self._function))
+            self.waiting.clear()
+        while self._running and (to_the_end or self._running[0].done()):
+            for result in self._running.popleft().result():
+                self._take(result)
+
+
 @contextmanager
-def in_parallel(function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Iterator[Result]]:
+def in_parallel(
+    function: Callable[[Job], Result], jobs: Sequence[Job], side_jobs: SideJobs[Any, Any] | None = None
+) -> Iterator[Iterator[Result]]:
     """Yield each job's result, in order. Workers start on entry, so enter before starting any thread."""
     import threading
 
@@ -54,32 +76,34 @@ def in_parallel(function: Callable[[Job], Result], jobs: Sequence[Job]) -> Itera
     with (_forked if can_fork else _started)(function, workers) as submit:
         batches = deque(jobs[at : at + _JOBS_IN_A_BATCH] for at in range(0, len(jobs), _JOBS_IN_A_BATCH))
         # Only a few batches are under way at once, so that results never pile up in memory.
-        running = deque(submit(batches.popleft()) for _ in range(min(len(batches), 4 * workers)))
+        running = deque(submit(batches.popleft(), None) for _ in range(min(len(batches), 4 * workers)))
 
         def results() -> Iterator[Result]:
             while running:
                 done = running.popleft().result()
                 if batches:
-                    running.append(submit(batches.popleft()))
+                    running.append(submit(batches.popleft(), None))
                 yield from done
+                if side_jobs:
+                    side_jobs.advance(submit, to_the_end=not running)
 
         yield results()
 
 
 @contextmanager
-def _forked(function: Callable[[Any], Any], workers: int) -> Iterator[Submit]:
+def _forked(function: Function, workers: int) -> Iterator[Submit]:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _become_forked_worker, (function,))
     try:
-        yield lambda batch: pool.submit(_run, batch)
+        yield lambda batch, own: pool.submit(_run, batch, own)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
-def _started(function: Callable[[Any], Any], workers: int) -> Iterator[Submit]:
+def _started(function: Function, workers: int) -> Iterator[Submit]:
     """Start Pythons that take pickles on their input, the function first. Threads here wait for their answers."""
     import pickle
     from concurrent.futures import ThreadPoolExecutor
@@ -88,10 +112,10 @@ def _started(function: Callable[[Any], Any], workers: int) -> Iterator[Submit]:
 
     idle: SimpleQueue[Any] = SimpleQueue()
 
-    def run(batch: Sequence[Any]) -> list[Any]:
+    def run(*order: object) -> list[Any]:
         worker = idle.get()
         try:
-            pickle.dump(batch, worker.stdin)
+            pickle.dump(order, worker.stdin)
             worker.stdin.flush()
             return list(pickle.load(worker.stdout))
         except (EOFError, OSError) as error:
@@ -106,7 +130,7 @@ def _started(function: Callable[[Any], Any], workers: int) -> Iterator[Submit]:
             pickle.dump(function, stack.enter_context(worker).stdin)
             idle.put(worker)
         stack.callback((pool := ThreadPoolExecutor(workers)).shutdown, cancel_futures=True)
-        yield lambda batch: pool.submit(run, batch)
+        yield lambda batch, own: pool.submit(run, batch, own)
 
 
 def _serve() -> None:
@@ -116,15 +140,15 @@ def _serve() -> None:
     with suppress(EOFError, BrokenPipeError):
         _become_worker(pickle.load(sys.stdin.buffer))
         while True:
-            pickle.dump(_run(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+            pickle.dump(_run(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
 
-def _run(batch: Sequence[object]) -> list[Any]:
-    return [_worker_function[0](job) for job in batch]
+def _run(batch: Sequence[object], function: Function | None) -> list[Any]:
+    return list(map(function or _worker_function[0], batch))
 
 
-def _become_worker(function: Callable[[Any], Any]) -> None:
+def _become_worker(function: Function) -> None:
     import gc
     import signal
 
@@ -134,7 +158,7 @@ def _become_worker(function: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _become_forked_worker(function: Callable[[Any], Any]) -> None:
+def _become_forked_worker(function: Function) -> None:
     import multiprocessing
     import threading
 

@@ -1,0 +1,72 @@
+"""Begin the first index while the archive is still being written.
+
+The workers that read the logs also extract each new note. This index is not published: `Plan` takes it over, and adds
+or replaces whatever differs from the notes. So a head start that is given up, for any reason, only costs time.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from jadis.config import SESSIONS, Collection
+from jadis.index.analysis import Extract
+from jadis.index.rows import File
+from jadis.index.update import extract_safely, files_in
+from jadis.index.writer import IndexWriter
+from jadis.system.files import is_panic, locked, make_private_folder, stamp_of
+from jadis.system.workers import SideJobs
+
+
+class HeadStart:
+    def __init__(self, home: Path, lock: Path, sessions_folder: Path) -> None:
+        self.jobs = SideJobs(partial(_extract, Collection(SESSIONS, sessions_folder, built_in=True)), self._take)
+        self._folder, self._lock = home / f"{time.time_ns():x}", lock
+        self._opened = ExitStack()
+        self._writer: IndexWriter | None = None
+        self._is_given_up = False
+
+    def _take(self, extracted: tuple[File, Extract] | None) -> None:
+        if extracted and not self._is_given_up:
+            with self._giving_up_on_error():
+                self._writer = self._writer or self._open()
+                self._writer.put(*extracted)
+
+    def finish(self) -> Path | None:
+        """Return the folder of the index that was begun, if any."""
+        with self._giving_up_on_error():
+            if self._writer:
+                self._writer.commit()
+                return self._folder
+        return None
+
+    def close(self) -> None:
+        self._writer = None
+        self._opened.close()
+
+    def _open(self) -> IndexWriter:
+        """The lock is taken only now, since a purge also takes it after the archive's."""
+        self._opened.enter_context(locked(self._lock, wait=0))
+        make_private_folder(self._folder)
+        return self._opened.enter_context(closing(IndexWriter(self._folder, is_unpublished=True)))
+
+    @contextmanager
+    def _giving_up_on_error(self) -> Iterator[None]:
+        """Nothing may stop the archive. If the fault lasts, the indexing that follows reports it."""
+        try:
+            yield
+        except BaseException as error:
+            if not (isinstance(error, Exception) or is_panic(error)):
+                raise
+            self._is_given_up = True
+            self.close()
+
+
+def _extract(sessions: Collection, note: Path) -> tuple[File, Extract] | None:
+    """Return None for a note that is gone or gives a warning, which is left to `Plan`."""
+    with suppress(OSError, ValueError):
+        (file,) = files_in(sessions, {note.relative_to(sessions.path).as_posix(): stamp_of(note.stat())})
+        found = extract_safely((file, None))
+        return None if found.warning else (file, found)
+    return None
