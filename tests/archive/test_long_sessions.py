@@ -290,3 +290,20 @@ def test_a_new_journal_line_does_not_have_the_index_built_again(home, memory):
             memory.update()
     assert current_folder(home / ".cache/jadis/index") == built
     assert len(memory.search("ladder", kind="action", limit=50)) == 30
+
+
+def test_a_fix_is_found_across_two_parts_and_follows_an_edit_of_the_second(home, memory):
+    log, error = ClaudeLog(home), "ImportError: no module named periscope"
+    for number in range(1, 76):
+        log.user(f"Question {number} about the ladder")
+        if number == 60:
+            log.bash("pytest -q", error, is_error=True)
+        elif number == 61:
+            log.bash("pip install periscope", "ok").bash("pytest -q", "3 passed")
+        log.assistant("An answer.")
+    log.save()
+    memory.update()
+    assert [fix.ran for fix in memory.fixes(error)] == [["pip install periscope"]]
+    (path,) = session_paths(home)
+    path.write_text(path.read_text().replace("pip install", "uv add"))
+    assert [fix.ran for fix in memory.fixes(error)] == [["uv add periscope"]]

@@ -60,8 +60,9 @@ class _Moment(NamedTuple):
 
 
 def error_facts(note: SessionNote) -> Iterator[Fact]:
-    spans = note.spans()
-    has_failures = any("failed `" in span.text for span in spans)
+    """The fix of a part's last errors may be in its sequel, whose own errors are left to the next part."""
+    spans = note.spans() + note.sequel
+    has_failures = any("failed `" in span.text for span in note.spans())
     events = ((event, span, at) for span in spans if has_failures for at, event in span.events.items())
     moments = [_Moment(event, span, span.line + at) for event, span, at in events if event.verb != "read"]
     failures: dict[int | None, list[tuple[int, Step, str]]] = {}  # by the run that passed
@@ -72,10 +73,10 @@ def error_facts(note: SessionNote) -> Iterator[Fact]:
             others = [each for each in failures.get(passed, [])[-_MOST_EVENTS:] if likeness(each[2], key) < 1]
             failures[passed] = [*others, (at, task, key)]
     for passed, own in failures.items():
-        for at, task, key in own:
+        for at, task, key in (each for each in own if moments[each[0]].span not in note.sequel):
             sighting = _sighting(moments[at : (passed or at) + 1], task, spans)
             yield Fact(ERROR, key, moments[at].span.time.timestamp(), moments[at].line, sighting)
-    for at, span in enumerate(spans):
+    for at, span in enumerate(note.spans()):
         if span.role == "person" and span.label != PLAN:
             yield from _pasted(span, spans[at + 1 : at + 6])
 

@@ -70,6 +70,8 @@ class Settled(NamedTuple):
     lines: int
     checksum: int
     """The last three are those of the parts' bytes in the note."""
+    sequel: tuple[int, int]
+    """The size and the checksum of the bytes after them that their facts also drew on."""
     setting: int
     """A checksum of what else they were made from, such as the note's tags."""
     first_turn: float

@@ -30,6 +30,7 @@ from jadis.system.limits import LARGEST_NOTE
 
 _REQUESTS_IN_A_PART = 60
 _FEWEST_IN_THE_LAST = 10  # How a session ended is read from its last part, which must hold enough for that.
+_REQUESTS_IN_A_SEQUEL = 2  # An error's fix may come this much later, and so in the next part.
 
 
 def from_session(file: File, note: SessionNote) -> Extract:
@@ -42,9 +43,12 @@ def after_settled(file: File, settled: Settled) -> Extract | None:
     if not (first_turn := FIRST_TURN.search(data)):
         return None
     start = first_turn.start() + 1
-    if zlib.crc32(memoryview(data)[start : start + settled.size]) != settled.checksum:
+    end, (sequel_size, sequel_checksum) = start + settled.size, settled.sequel
+    if zlib.crc32(memoryview(data)[start:end]) != settled.checksum:
         return None
-    note = SessionNote(as_text(data[:start] + data[start + settled.size :], file.path))
+    if zlib.crc32(data[end : end + sequel_size]) != sequel_checksum:
+        return None
+    note = SessionNote(as_text(data[:start] + data[end:], file.path))
     if not (SessionNote.describes(note.properties) and (spans := note.spans()) and spans[0].role == "person"):
         return None
     first_line = spans[0].line
@@ -88,21 +92,25 @@ class _Session:
         """Return the extract of the last part, with those of the parts before it that were not yet `settled`."""
         parts, newly_settled = _parts(self._note.spans()), []
         for spans, following in pairwise(parts):
-            view, number = self._note.with_only(spans), settled.parts if settled else 0
+            sequel = [span for span in following if span.exchange <= spans[-1].exchange + _REQUESTS_IN_A_SEQUEL]
+            view, number = self._note.with_only(spans, sequel), settled.parts if settled else 0
             found = analysed(self._file, self._document, [""], self._tags, _chunks(spans), part=number)
             newly_settled.append(self._with_rows(found, view))
-            settled = self._settled_with(view, view.text[spans[0].offset : following[0].offset], settled)
+            settled = self._settled_with(view, following[len(sequel)], settled)
         last = self._last_part(self._note.with_only(parts[-1]), settled)
         return last._replace(settled=settled, newly_settled=newly_settled)
 
-    def _settled_with(self, view: SessionNote, text: str, earlier: Settled | None) -> Settled:
+    def _settled_with(self, view: SessionNote, after_sequel: TurnSpan, earlier: Settled | None) -> Settled:
         parts, size, lines, checksum = earlier[:4] if earlier else (0, 0, 0, 0)
-        data, times = text.encode(errors="replace"), _times(view.spans(), earlier)
+        bounds = pairwise(span.offset for span in (view.spans()[0], view.sequel[0], after_sequel))
+        data, sequel = (view.text[start:end].encode(errors="replace") for start, end in bounds)
+        times = _times(view.spans(), earlier)
         return Settled(
             parts=parts + 1,
             size=size + len(data),
             lines=lines + data.count(b"\n"),
             checksum=zlib.crc32(data, checksum),
+            sequel=(len(sequel), zlib.crc32(sequel)),
             setting=self.setting,
             first_turn=min(times),
             last_turn=max(times),

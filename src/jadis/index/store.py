@@ -25,7 +25,7 @@ from jadis.system.places import Places
 if TYPE_CHECKING:
     from jadis.index.fulltext import TextIndex
 
-VERSION = 11
+VERSION = 12
 CATALOGUE, POINTER = "catalogue.sqlite", "current"
 UNSETTLED = "unsettled"
 """The name of a file that exists only between the first and the last of an update's three commits."""

@@ -1,7 +1,7 @@
 """The session note. docs/formats.md gives its grammar, which is promised for ever."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cached_property
 from itertools import groupby
@@ -35,6 +35,8 @@ class SessionNote:
     def __init__(self, text: str, properties: Properties | None = None) -> None:
         self.text = text
         self.properties = properties or read_properties(text)
+        self.sequel: list[TurnSpan] = []
+        """In a view of some turns, the first few that follow them."""
 
     @staticmethod
     def describes(properties: Properties) -> bool:
@@ -113,10 +115,10 @@ class SessionNote:
             span.line, span.exchange = span.line + lines, span.exchange + exchanges
         own_parts[1] = own_parts[1][0] + lines, own_parts[1][1]
 
-    def with_only(self, spans: list[TurnSpan]) -> "SessionNote":
+    def with_only(self, spans: list[TurnSpan], sequel: Iterable[TurnSpan] = ()) -> "SessionNote":
         """Return a view of the note that has only these turns, for whatever reads it turn by turn."""
         view = SessionNote(self.text, self.properties)
-        view.layout = self.layout._replace(spans=spans)
+        view.layout, view.sequel = self.layout._replace(spans=spans), list(sequel)
         return view
 
     def _transcript_end(self) -> int:
