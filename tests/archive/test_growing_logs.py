@@ -115,6 +115,20 @@ def test_an_opencode_reply_that_was_under_way_is_finished(home, memory, whole_re
     assert_as_if_read_whole(home, memory)
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_opencode_reply_that_ends_after_a_later_one_loses_no_action(home, memory, version):
+    chat = Chat(home, f"opencode {version}").about("ladder")
+    chat.log.user("File it").assistant("Filing", is_over=False)
+    late = chat.log.messages[-1]
+    chat.about("kettle")
+    memory.update()
+    late["parts"] = CodeLog(home).tool("bash", {"command": "gh issue create"}, ISSUE).messages[0]["parts"]
+    late["time"]["completed"] = late["time"]["created"] + 60_000
+    chat.about("sundial")
+    memory.update()
+    assert [action.pointer for action in memory.actions(since="2026-01-01")] == [ISSUE]
+
+
 def test_a_typed_opencode_command_that_ends_many_requests_later_loses_no_action(home, memory):
     chat = Chat(home, "opencode 2").about("ladder").about("kettle")
     command = {"command": "gh issue create --title Broken", "status": "running"}
@@ -140,12 +154,12 @@ def test_an_opencode_session_goes_on_after_an_upgrade(home, memory, whole_reads)
 
 def test_openclaw_carries_on_across_resets_even_if_an_earlier_conversation_is_forgotten(home, memory, whole_reads):
     chat = Chat(home, "openclaw").about("periscope")
-    chat.log.event("reset")
-    chat.about("ladder")
+    chat.log.exec("grep periscope notes.txt", "Found.").event("reset").user("Now the ladder").save()
     memory.update()
     memory.forget(CLAW)
-    chat.about("kettle")
+    chat.log.assistant("Mended.").save()
     memory.update()
+    assert b"periscope" not in bookmarked(home)
     whole_reads.clear()
     for subject in ("sundial", "lantern"):
         chat.log.user("One last question").assistant("One last answer.").event("reset")
@@ -177,6 +191,17 @@ def test_a_gemini_session_goes_on_in_a_new_file_and_then_in_its_first(home, memo
         memory.update()
         assert ("read_whole" not in whole_reads) == is_same_file
     assert_as_if_read_whole(home, memory)
+
+
+def test_a_gemini_session_is_excluded_as_soon_as_its_folder_is_known(home, memory):
+    (config := Places().config_file).parent.mkdir(parents=True)
+    config.write_text('exclude = ["orchard"]')
+    chat = Chat(home, "gemini").about("ladder")
+    (chat.log.path.parents[1] / ".project_root").unlink()
+    memory.update()
+    chat.about("periscope")
+    memory.update()
+    assert b"periscope" not in bookmarked(home) + notes(home).encode()
 
 
 def test_a_gemini_compression_and_a_subagent_may_span_updates(home, memory, whole_reads):

@@ -9,7 +9,7 @@ import pytest
 from support.helpers import ClaudeLog, read_note, said, session_paths
 
 from jadis import Memory
-from jadis.clients import incremental
+from jadis.clients.claude_code import logs
 from jadis.sessions.model import Event
 from jadis.sessions.note import SessionNote
 
@@ -231,12 +231,14 @@ def test_the_config_folder_may_be_elsewhere(log: ClaudeLog, memory: Memory, monk
 
 
 def test_long_progress_lines_are_not_parsed_but_a_call_that_looks_like_one_is(home, memory, monkeypatch):
-    parsed, parse = [], incremental.parse_record
-    monkeypatch.setattr(incremental, "parse_record", lambda line: parsed.append(line) or parse(line))
-    progress = {"id": 1, "type": "progress", "data": {"output": "compiling " * 200}}
-    log = ClaudeLog(home).user("Build the shop").record(progress)
+    parsed, parse = [], logs.parse_record
+    monkeypatch.setattr(logs, "parse_record", lambda line: parsed.append(line) or parse(line))
+    progress = {"id": 1, "type": "progress", "data": {"output": "compiling " * 200, "uuid": "inner"}, "uuid": "leaf"}
+    log = ClaudeLog(home).user("Build the shop")
     log.tool("Bash", {**progress, "command": "make shop"}, "Built.").assistant("It builds.").save()
-    log.path.write_text("".join(json.dumps(record, separators=(",", ":")) + "\n" for record in log.records))
+    records = [*log.records, progress, {"type": "summary", "leafUuid": "leaf", "summary": "A shop that builds"}]
+    log.path.write_text("".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records))
     memory.update()
-    assert len(parsed) == len(log.records) - 1
-    assert "- ran `make shop`" in session_paths(home)[0].read_text()
+    assert len(parsed) == len(records) - 1
+    note = read_note(session_paths(home)[0])
+    assert (note["title"], "- ran `make shop`" in note.text) == ("A shop that builds", True)

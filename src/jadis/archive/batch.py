@@ -31,11 +31,9 @@ class Batch:
         self.skipped: dict[Log, str] = {}
         """Why each log that could not be archived was skipped."""
 
-    def archive(self, logs: dict[Log, bool], reporter: Reporter, on_new_notes: SideJobs[Path, Any] | None) -> None:
+    def archive(self, logs: dict[Log, bool], reporter: Reporter, note_jobs: SideJobs[Path, Any] | None) -> None:
         """Archive these logs. Each comes with whether it may be read from its bookmark."""
-        if on_new_notes:
-            on_new_notes.waiting = self._writer.new_notes
-        with in_parallel(partial(_read, self._config), list(logs.items()), on_new_notes) as readings:
+        with in_parallel(partial(_read, self._config), list(logs.items()), note_jobs) as readings:
             for log, reading in zip(logs, reporter.track(readings, len(logs), "Archiving sessions"), strict=True):
                 try:
                     try:
@@ -45,6 +43,8 @@ class Batch:
                 except JadisError as error:
                     reporter.warn(f"Skipped {log.name}: {error}.")
                     self.skipped[log] = str(error)
+                while note_jobs and self._writer.new_notes:
+                    note_jobs.add(self._writer.new_notes.pop())
 
     def save_bookmarks(self) -> None:
         bookmarks.save(self._config.places, self._bookmarks)
@@ -57,7 +57,8 @@ class Batch:
             self._ledger.drop_logs([log.name])
             return
         self._ledger.set_log(log.name, log.stamp)
-        if reading.bookmark and all(map(self._writer.may_cache, reading.sessions[-1:])):  # It holds only the last.
+        # A bookmark holds the text of the last session alone.
+        if reading.bookmark and reading.sessions and self._writer.may_cache(reading.sessions[-1]):
             self._bookmarks[log] = reading.bookmark
 
 

@@ -128,7 +128,7 @@ def _fingerprint(config: Config, reader: IncrementalReader[Any]) -> int:
     code = (str(sys.modules[each.__module__].__file__) for each in (type(reader), SessionBuilder))
     stamps = [stamp_of(os.stat(path)) for path in code]
     patterns = [each.pattern for each in config.secret_patterns]
-    return zlib.crc32(ascii([reader.source.paths, stamps, config.rules, patterns]).encode())
+    return zlib.crc32(ascii([reader.source.paths, reader.premises, stamps, config.rules, patterns]).encode())
 
 
 def _checksum(data: bytes) -> bytes:

@@ -52,7 +52,7 @@ def update_archive(
     *,
     reread: bool = False,
     named: Collection[NamedLog] = (),
-    on_new_notes: NoteJobs = None,
+    note_jobs: NoteJobs = None,
 ) -> Archived:
     """Archive the logs that changed. If some are `named`, and all of those were read before, no other is looked at."""
     with locked(config.places.state / "archive.lock"), naming_a_full_disk(config.places.state):
@@ -61,16 +61,16 @@ def update_archive(
         config = Config(config.places)
         finish_move(config)
         try:
-            return _update(config, reporter, reread, named, on_new_notes)
+            return _update(config, reporter, reread, named, note_jobs)
         except Exception as error:
             if not is_corrupt(error):
                 raise
         discard_ledger(config.places)
-        return _update(config, reporter, reread, named, on_new_notes)
+        return _update(config, reporter, reread, named, note_jobs)
 
 
 def _update(
-    config: Config, reporter: Reporter, reread: bool, named: Collection[NamedLog], on_new_notes: NoteJobs
+    config: Config, reporter: Reporter, reread: bool, named: Collection[NamedLog], note_jobs: NoteJobs
 ) -> Archived:
     config.require_archive()
     _check_rules(config)
@@ -83,7 +83,7 @@ def _update(
             from jadis.archive.redaction import redact_archive
 
             redact_archive(config, ledger, reporter)
-        archived = archive_logs(config, reporter, ledger, reread=reread, named=named, on_new_notes=on_new_notes)
+        archived = archive_logs(config, reporter, ledger, reread=reread, named=named, note_jobs=note_jobs)
         for problem in vanished_report(config) if ledger.vanished().keys() - vanished.keys() else ():
             reporter.warn(problem)
     return archived
@@ -97,7 +97,7 @@ def archive_logs(
     reread: bool = False,
     restoring: Container[str] = (),
     named: Collection[NamedLog] = (),
-    on_new_notes: NoteJobs = None,
+    note_jobs: NoteJobs = None,
 ) -> Archived:
     """Archive the logs that changed, and commit the ledger. The caller holds the archive's lock."""
     batch = None
@@ -111,7 +111,7 @@ def archive_logs(
     if logs := _changed_logs(config, ledger, reread, named):
         from jadis.archive.batch import Batch
 
-        (batch := Batch(config, ledger, restoring)).archive(logs, reporter, on_new_notes)
+        (batch := Batch(config, ledger, restoring)).archive(logs, reporter, note_jobs)
     for doubt in config.exclusions.new_doubts if config.excluded else ():
         reporter.warn(doubt)
     save_skipped(config.places, batch.skipped if batch else {}, named or None)

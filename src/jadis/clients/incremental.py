@@ -8,7 +8,7 @@ import io
 import os
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from jadis.clients.records import Record, parse_record, read_lines
@@ -16,9 +16,9 @@ from jadis.sessions.steps import Steps
 from jadis.system.files import stamp_of
 
 Item = TypeVar("Item")
+Parse = Callable[[bytes], Record | None]
 
 _SAMPLE_SIZE = 16_384
-_QUICK_TO_PARSE = 1000  # bytes
 
 
 class Source(ABC, Generic[Item]):
@@ -30,7 +30,7 @@ class Source(ABC, Generic[Item]):
 
     @abstractmethod
     def new_records(self) -> Iterator[Item]:
-        """Yield the records that were not yet read, and will no longer change."""
+        """Yield the records that were not yet read."""
 
     @abstractmethod
     def can_go_on(self) -> bool:
@@ -39,6 +39,8 @@ class Source(ABC, Generic[Item]):
 
 class IncrementalReader(ABC, Generic[Item]):
     source: Source[Item]
+    premises: object = None
+    """What it learnt from outside the log as it was made. If a new reader learns otherwise, the log is read whole."""
 
     @abstractmethod
     def take(self, record: Item, /) -> Steps:
@@ -60,9 +62,8 @@ class IncrementalReader(ABC, Generic[Item]):
 class LogFile:
     """A file of JSON Lines, with the place that its reading has reached."""
 
-    def __init__(self, path: str, idle: tuple[bytes, ...] = ()) -> None:
-        """A long line is passed over unparsed if what comes before its first inner object ends with one of `idle`."""
-        self.path, self._idle = path, idle
+    def __init__(self, path: str, parse: Parse = parse_record) -> None:
+        self.path, self._parse = path, parse
         self._offset = self._stamp = self._sample = 0
 
     def new_records(self) -> Iterator[Record]:
@@ -74,8 +75,7 @@ class LogFile:
         with io.BufferedReader(io.FileIO(self.path), 1 << 18) as file:
             file.seek(self._offset)
             for line in read_lines(file):
-                is_idle = len(line) > _QUICK_TO_PARSE and line.endswith(self._idle, 0, line.find(b"{", 1))
-                if not is_idle and (record := parse_record(line)) is not None:
+                if (record := self._parse(line)) is not None:
                     yield record
                 elif not line.endswith(b"\n"):  # It is half written, and is read again next time.
                     return
@@ -99,8 +99,8 @@ class LogFile:
 class LogFiles(Source[Record]):
     """Files that follow one another, of which only the last may grow."""
 
-    def __init__(self, *paths: str, idle: tuple[bytes, ...] = ()) -> None:
-        self.paths, self._files = list(paths), [LogFile(path, idle) for path in paths]
+    def __init__(self, *paths: str, parse: Parse = parse_record) -> None:
+        self.paths, self._files = list(paths), [LogFile(path, parse) for path in paths]
 
     def new_records(self) -> Iterator[Record]:
         for file in self._files:

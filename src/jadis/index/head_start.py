@@ -4,6 +4,7 @@ The workers that read the logs also extract each new note. This index is not pub
 or replaces whatever differs from the notes. So a head start that is given up, for any reason, only costs time.
 """
 
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -25,10 +26,9 @@ class HeadStart:
         self._folder, self._lock = home / f"{time.time_ns():x}", lock
         self._opened = ExitStack()
         self._writer: IndexWriter | None = None
-        self._is_given_up = False
 
     def _take(self, extracted: tuple[File, Extract] | None) -> None:
-        if extracted and not self._is_given_up:
+        if extracted:
             with self._giving_up_on_error():
                 self._writer = self._writer or self._open()
                 self._writer.put(*extracted)
@@ -53,14 +53,15 @@ class HeadStart:
 
     @contextmanager
     def _giving_up_on_error(self) -> Iterator[None]:
-        """Nothing may stop the archive. If the fault lasts, the indexing that follows reports it."""
+        """The index's faults must not stop the archive. If one lasts, the indexing that follows reports it."""
         try:
             yield
         except BaseException as error:
             if not (isinstance(error, Exception) or is_panic(error)):
                 raise
-            self._is_given_up = True
+            self.jobs.stop()
             self.close()
+            shutil.rmtree(self._folder, ignore_errors=True)  # The archive may need its room.
 
 
 def _extract(sessions: Collection, note: Path) -> tuple[File, Extract] | None:

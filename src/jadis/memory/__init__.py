@@ -88,7 +88,7 @@ class Memory(InstallingMethods, SessionMethods, CollectionMethods, FactMethods):
         try:
             with self._indexer(config).head_start() as head_start:
                 jobs = head_start.jobs if head_start else None
-                archived = update_archive(config, reporter, reread=rebuild, named=named, on_new_notes=jobs)
+                archived = update_archive(config, reporter, reread=rebuild, named=named, note_jobs=jobs)
                 begun = head_start.finish() if head_start else None
         except JadisError:  # what stops the archive must not stop the index too
             update_or_purge(Config(self._places), reporter, rebuild=False)

@@ -106,6 +106,7 @@ class SessionBuilder:
         self._start_session()
 
     def _start_session(self) -> None:
+        self.open_calls.clear()  # in place, since `_pair_results` holds it
         self.actions: list[ActionRecord] = []
         self.pr_titles: dict[str, str] = {}
         self.last_request = ""

@@ -47,17 +47,27 @@ class SideJobs(Generic[Job, Result]):
 
     def __init__(self, function: Callable[[Job], Result], take: Callable[[Result], None]) -> None:
         self._function, self._take = function, take
-        self.waiting: list[Job] = []
+        self._waiting: list[Job] = []
         self._running: deque[Future[list[Result]]] = deque()
+        self._is_stopped = False
+
+    def add(self, job: Job) -> None:
+        if not self._is_stopped:
+            self._waiting.append(job)
+
+    def stop(self) -> None:
+        """Do no more jobs, and drop the results of those that were started."""
+        self._is_stopped = True
 
     def advance(self, submit: Submit, *, to_the_end: bool) -> None:
         """Start the jobs that wait, and hand over the results that are ready."""
-        if self.waiting:
-            self._running.append(submit(self.waiting.copy(), self._function))
-            self.waiting.clear()
+        if self._waiting:
+            self._running.append(submit(self._waiting, self._function))
+            self._waiting = []
         while self._running and (to_the_end or self._running[0].done()):
             for result in self._running.popleft().result():
-                self._take(result)
+                if not self._is_stopped:
+                    self._take(result)
 
 
 @contextmanager

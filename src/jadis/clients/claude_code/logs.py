@@ -8,10 +8,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from jadis.clients.base import Log, LogHeader
-from jadis.clients.records import parse_record, parse_time, read_records, text_at
+from jadis.clients.records import Record, parse_record, parse_time, read_records, text_at
 from jadis.system.files import entries_of, stamp_of
 
 AGENT = "claude-code"
+_QUICK_TO_PARSE = 1000  # bytes
 
 
 def find(home: Path) -> Iterator[Log]:
@@ -29,6 +30,17 @@ def find(home: Path) -> Iterator[Log]:
                     yield Log(AGENT, log.path, stamp_of(log.stat()))
                 except OSError:  # gone, or a broken link
                     continue
+
+
+def parse_line(line: bytes) -> Record | None:
+    """Parse a line. A long report of progress only repeats a subagent's log or an output, so only its id is read."""
+    if len(line) > _QUICK_TO_PARSE and line.endswith(b"}\n"):
+        first_inner_object = line.find(b"{", 1)
+        if line.endswith(b',"type":"progress","data":', 0, first_inner_object):
+            _, is_found, rest = line[-200:].rpartition(b'"uuid":"')
+            if is_found:
+                return {"type": "progress", "uuid": rest.partition(b'"')[0].decode(errors="replace")}
+    return parse_record(line)
 
 
 def is_subagent(path: Path) -> bool:

@@ -32,7 +32,6 @@ _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _READERS = ("Read", "NotebookRead")
 _TITLES = {"custom-title": "customTitle", "ai-title": "aiTitle"}  # the first is preferred
 _BOOKKEEPING = ("system", "attachment", "queue-operation", "api-request", "progress")
-_IDLE = (b',"type":"progress","data":',)  # Such lines repeat a subagent's log, or a command's output so far.
 _CONTENT_KEYS = {"message", "text", "content", "role"}
 _SILENT_REPLIES = ("No response requested.", "(no content)")
 
@@ -44,7 +43,7 @@ def read_log(log: Log) -> Steps | IncrementalReader[Record]:
 
 class _Reader(IncrementalReader[Record]):
     def __init__(self, path: Path) -> None:
-        self.path, self.source = path, LogFiles(str(path), idle=_IDLE)
+        self.path, self.source = path, LogFiles(str(path), parse=logs.parse_line)
         self.is_in_note = True
         self.has_unknown_records = False
         self.time = datetime.fromtimestamp(path.stat().st_mtime, UTC)

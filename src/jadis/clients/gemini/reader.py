@@ -58,6 +58,7 @@ class _Reader(IncrementalReader[Timed]):
         # Some releases kept subagents beside their session, under its id.
         self.subagents_beside = {file.name: file for file, its in headers.items() if its.get("kind") == "subagent"}
         self.source = History(file for file in headers if file.name not in self.subagents_beside)
+        self.premises = self.cwd, list(self.subagents_beside)
         self.subagents_read: set[str] = set()
         self.messages_said: set[int] = set()
         self.calls_read: set[int] = set()

@@ -16,7 +16,7 @@ class History(Source[Row]):
         self._checksum: object = None
 
     def new_records(self) -> Iterator[Row]:
-        """Yield the messages before the last reply."""
+        """Yield the messages before the last reply. They seldom change, and `can_go_on` tells if one has."""
         with store.of(self._log) as (found, _):
             held: list[Row] = []
             for row in found.messages(self._id, self._counts):

@@ -101,8 +101,11 @@ class _Database(Store):
         return heapq.merge(old, new, key=lambda row: row.time)
 
     def checksum(self, session: str, counts: Counts) -> object:
-        """Version 1 goes on adding statistics to its old prompts, so only its deletions count."""
-        columns = {1: "time_created", 2: "time_updated"}
+        """Version 1 goes on adding statistics to its old prompts, so there only the replies' changes count."""
+        columns = {
+            1: """CASE WHEN instr(data, '"assistant"') THEN time_updated ELSE time_created END""",
+            2: "time_updated",
+        }
         summing = "SELECT count(*), sum(time) FROM (SELECT {} AS time {} LIMIT ?)"
         return [
             tuple(self._query(summing.format(columns[version], self._rows_of(version)), [session, count]).fetchone())
