@@ -48,10 +48,11 @@ def hook(cwd, event, **fields):
     return [JADIS, "hook", "claude-code"], json.dumps(payload | fields)
 
 
-def busiest_folder(home):
+def commonest(home, name):
+    """Return the value that most session notes have for a property."""
     notes = (home / ".local/share/jadis/Sessions").rglob("*.md")
-    folders = Counter(match[1] for note in notes if (match := re.search(r"(?m)^cwd: (.*)", note.read_text())))
-    return folders.most_common(1)[0][0].strip('"')
+    values = Counter(match[1] for note in notes if (match := re.search(rf"(?m)^{name}: (.*)", note.read_text())))
+    return values.most_common(1)[0][0].strip('"')
 
 
 def main():
@@ -65,7 +66,7 @@ def main():
         home = Path(scratch)
         env = environment(home, CLAUDE_CONFIG_DIR=str(claude))
         first_update(home, list(claude.glob("projects/*/*.jsonl")), env, given.rounds)
-        cwd = busiest_folder(home)
+        cwd, day = commonest(home, "cwd"), commonest(home, "date")
         call = {"tool_name": "Bash", "tool_input": {"command": "pytest -q"}, "tool_response": {"stdout": "3 passed"}}
         commands = {
             "hook (ordinary tool call)": hook(cwd, "PostToolUse", **call),
@@ -74,7 +75,7 @@ def main():
             "hook (failed command)": hook(cwd, "PostToolUseFailure", error="OSError: no libusb backend", **call),
             "jadis search (keywords)": ([JADIS, "search", KEYWORDS], ""),
             "jadis search (question)": ([JADIS, "search", QUESTION], ""),
-            "jadis recall yesterday": ([JADIS, "recall", "yesterday"], ""),
+            "jadis recall (busiest day)": ([JADIS, "recall", day], ""),
             "jadis recall topic": ([JADIS, "recall", "topic", "retry logic"], ""),
             "jadis update (nothing new)": ([JADIS, "update"], ""),
         }

@@ -91,12 +91,12 @@ def _pair_results(steps: Iterable[Step | SessionInfo], calls: dict[str, ToolCall
             calls[step.id] = step
         elif isinstance(step, ToolOutput):
             calls.pop(step.id, None)
-        if not isinstance(step, ToolResult) or not (call := calls.pop(step.id, None)):
-            yield step
-        else:
+        if isinstance(step, ToolResult) and (call := calls.pop(step.id, None)):
             if step.is_error:
                 yield Failure(step.id, step.time, step.output)
             yield ToolOutput(step.id, step.time, Call(call.tool, call.arguments, step.output, step.is_error), call.role)
+        else:
+            yield step
 
 
 class SessionBuilder:

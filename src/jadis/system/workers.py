@@ -122,10 +122,10 @@ def _started(function: Function, workers: int) -> Iterator[Submit]:
 
     idle: SimpleQueue[Any] = SimpleQueue()
 
-    def run(*order: object) -> list[Any]:
+    def run(batch: Sequence[Any], own: Function | None) -> list[Any]:
         worker = idle.get()
         try:
-            pickle.dump(order, worker.stdin)
+            pickle.dump((batch, own), worker.stdin)
             worker.stdin.flush()
             return list(pickle.load(worker.stdout))
         except (EOFError, OSError) as error:
