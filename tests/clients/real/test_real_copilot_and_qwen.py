@@ -125,7 +125,8 @@ def test_qwen_is_restored_after_compaction(client, home):
     settings = json.loads((home / THEIRS["qwen"]).read_text())
     settings["context"] = {"autoCompactThreshold": 0.01}  # so that it compacts before the next request
     (home / THEIRS["qwen"]).write_text(json.dumps(settings))
-    moves = [{"shell": "sleep 10"}, {"say": "Three were too few."}]  # The client does not wait for the restore.
+    # The client does not wait for the restore, and runs a `sleep` only if a comment gives its reason.
+    moves = [{"shell": "sleep 10 # intentional-sleep: wait for the hook"}, {"say": "Three were too few."}]
     restored = injected(client.run("resume", script={"Why five": moves})[-1])
     assert MAIN in restored
     assert "upload.py" in restored
