@@ -89,7 +89,7 @@ class OpenClaw(Translation):
 
 
 class Opencode(Translation):
-    """Version 2, whose old messages cost more to check than those of version 1."""
+    """A session of version 2."""
 
     def __init__(self, home):
         self.path = home / ".local/share/opencode/opencode.db"

@@ -10,10 +10,10 @@ def whole_reads(monkeypatch):
     calls = []
     for module, name in ((bookmarks, "read_whole"), (indexing._Session, "extract")):
 
-        def recorded(*arguments, original=getattr(module, name), name=name):  # noqa: B008
+        def recorded(*arguments, original=getattr(module, name), name=name, **options):  # noqa: B008
             if name == "read_whole" or arguments[-1] is None:
                 calls.append(name)
-            return original(*arguments)
+            return original(*arguments, **options)
 
         monkeypatch.setattr(module, name, recorded)
     return calls

@@ -37,19 +37,19 @@ class Reading(NamedTuple):
     """It is to be saved only once the sessions are archived, and their actions are in the journal."""
 
 
-def read_whole(config: Config, log: Log) -> Reading:
+def read_whole(config: Config, log: Log, *, makes_bookmark: bool = True) -> Reading:
     steps = clients.load(log.agent).steps(log)
     if isinstance(steps, IncrementalReader):
-        return _read_on(config, log, steps, SessionBuilder(config))
+        return _read_on(config, log, steps, SessionBuilder(config), makes_bookmark)
     return Reading(sessions_of(log.agent, steps, config))
 
 
-def read_from_bookmark(config: Config, log: Log) -> Reading:
+def read_from_bookmark(config: Config, log: Log, *, makes_bookmark: bool = True) -> Reading:
     """Read what a log has gained. Its first session may then have only its last turns, and an `earlier`."""
     with suppress(Exception):  # If the fault is the log's and not the bookmark's, the whole read reports it.
         if place := _saved_place(config, log):
-            return _read_on(config, log, *place)
-    return read_whole(config, log)
+            return _read_on(config, log, *place, makes_bookmark)
+    return read_whole(config, log, makes_bookmark=makes_bookmark)
 
 
 def save(places: Places, bookmarks: dict[Log, bytes]) -> None:
@@ -67,13 +67,15 @@ def discard_all(places: Places) -> None:
     shutil.rmtree(_folder(places), ignore_errors=True)
 
 
-def _read_on(config: Config, log: Log, reader: IncrementalReader[Any], builder: SessionBuilder) -> Reading:
+def _read_on(
+    config: Config, log: Log, reader: IncrementalReader[Any], builder: SessionBuilder, makes_bookmark: bool
+) -> Reading:
     bookmark = b""
 
     def steps() -> Steps:
         nonlocal bookmark
         yield from reader.read_on()
-        if reader.source.records_read >= _FEWEST_RECORDS and reader.source.can_go_on():
+        if makes_bookmark and reader.source.records_read >= _FEWEST_RECORDS and reader.source.can_go_on():
             bookmark = _bookmark(config, reader, builder)
         yield from reader.finish()
 

@@ -227,7 +227,8 @@ class NoteWriter:
         text = self._finished(text, is_mid_turn=session.is_mid_turn, is_new=not note, needs_title=needs_title)
         self._save(path, text, note)
         self._ledger.record(path, name, self._machine, last_key, (first.key for first, _ in new))
-        self.new_notes += [] if note else [path]
+        if not note:
+            self.new_notes.append(path)
         return "updated" if note else "new"
 
     def _save(self, path: Path, text: str, old: SessionNote | None) -> None:

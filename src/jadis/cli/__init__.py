@@ -12,7 +12,7 @@ from jadis.cli.command import Command
 from jadis.cli.options import accepting_text
 from jadis.cli.parser import Parser
 from jadis.cli.terminal import TerminalReporter, say, warn
-from jadis.system.files import NotTextError, is_panic
+from jadis.system.files import NotTextError, is_failure
 
 # Each command's module and summary. The summary is here so that `jadis --help` need not import every module.
 COMMANDS = {
@@ -68,7 +68,7 @@ def run(arguments: list[str], dispatch: Callable[[list[str]], None] | None = Non
         warn("Interrupted. Nothing is lost: run it again to go on.")
         return 130
     except BaseException as error:
-        if os.environ.get("JADIS_DEBUG") or not (isinstance(error, Exception) or is_panic(error)):
+        if os.environ.get("JADIS_DEBUG") or not is_failure(error):
             raise
         warn(_describe(error))
         return 1

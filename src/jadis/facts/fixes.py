@@ -17,7 +17,7 @@ from jadis.text import shorten
 
 State = Literal["fixed", "retried", "unsolved", "pasted"]
 
-_MOST_EXCHANGES, _MOST_EVENTS = 2, 200  # A pass that comes later than this is the fruit of other work.
+MOST_EXCHANGES, _MOST_EVENTS = 2, 200  # A pass that comes later than this is the fruit of other work.
 _MOST_PASTED_LINES, _EXPLANATION_SIZE = 4, 300
 _READS = re.compile(r"(?:ls|cat|nl|sed -n|head|tail|e?grep|rg|find|wc|which|echo|test|diff|git (?:log|show|diff))\b")
 # Options that change what is printed, and not what is done.
@@ -107,7 +107,7 @@ def _is_rerun(task: Step, step: Step) -> bool:
 def _next_pass(moments: list[_Moment], at: int, task: Step) -> int | None:
     for later in range(at + 1, min(len(moments), at + _MOST_EVENTS)):
         event, span, _ = moments[later]
-        if span.exchange > moments[at].span.exchange + _MOST_EXCHANGES:
+        if span.exchange > moments[at].span.exchange + MOST_EXCHANGES:
             break
         if event.subject.startswith("commit.created") and task.purpose != "chore":
             break  # The session has moved on.

@@ -36,8 +36,7 @@ class Indexer:
     @contextmanager
     def head_start(self) -> "Iterator[HeadStart | None]":
         """Where there is no index yet, give what begins one during archiving. `update` takes that as `begun`."""
-        if index := store.open_index(self.home):
-            index.close()
+        if self.inspect(lambda index: index is not None):
             yield None
             return
         from jadis.index.head_start import HeadStart

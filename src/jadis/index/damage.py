@@ -11,7 +11,7 @@ from pathlib import Path
 from jadis.index.catalogue import Catalogue
 from jadis.index.store import CATALOGUE, DAMAGE
 from jadis.system.drives import lacks_room
-from jadis.system.files import is_panic, stamp_of, write_atomically
+from jadis.system.files import is_failure, is_panic, stamp_of, write_atomically
 
 _SEAL = "checked"
 _TRUSTED_FOR = 86_400  # seconds
@@ -20,7 +20,7 @@ _SEGMENT_PARTS = ("term", "idx", "pos", "fast", "fieldnorm", "store")
 
 def shows_damage(error: BaseException, folder: Path) -> bool:
     """Return whether the index in this folder is the cause of an error."""
-    if lacks_room(error) or not (isinstance(error, Exception) or is_panic(error)):
+    if lacks_room(error) or not is_failure(error):
         return False
     return is_panic(error) or isinstance(error, (ValueError, sqlite3.DatabaseError)) or not _is_sound(folder)
 

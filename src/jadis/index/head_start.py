@@ -5,7 +5,6 @@ or replaces whatever differs from the notes. So a head start that is given up, f
 """
 
 import shutil
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
@@ -14,16 +13,17 @@ from pathlib import Path
 from jadis.config import SESSIONS, Collection
 from jadis.index.analysis import Extract
 from jadis.index.rows import File
+from jadis.index.store import new_folder
 from jadis.index.update import extract_safely, files_in
 from jadis.index.writer import IndexWriter
-from jadis.system.files import is_panic, locked, make_private_folder, stamp_of
+from jadis.system.files import is_failure, locked, make_private_folder, stamp_of
 from jadis.system.workers import SideJobs
 
 
 class HeadStart:
     def __init__(self, home: Path, lock: Path, sessions_folder: Path) -> None:
         self.jobs = SideJobs(partial(_extract, Collection(SESSIONS, sessions_folder, built_in=True)), self._take)
-        self._folder, self._lock = home / f"{time.time_ns():x}", lock
+        self._folder, self._lock = new_folder(home), lock
         self._opened = ExitStack()
         self._writer: IndexWriter | None = None
 
@@ -57,7 +57,7 @@ class HeadStart:
         try:
             yield
         except BaseException as error:
-            if not (isinstance(error, Exception) or is_panic(error)):
+            if not is_failure(error):
                 raise
             self.jobs.stop()
             self.close()

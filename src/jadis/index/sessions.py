@@ -11,6 +11,7 @@ from itertools import groupby, pairwise, zip_longest
 
 from jadis.facts.decisions import decision_lines
 from jadis.facts.extractors import facts_of
+from jadis.facts.fixes import MOST_EXCHANGES
 from jadis.facts.open_work import open_work, work_facts
 from jadis.index.analysis import Chunk, Extract, analysed, make_id
 from jadis.index.properties import property_terms
@@ -30,7 +31,6 @@ from jadis.system.limits import LARGEST_NOTE
 
 _REQUESTS_IN_A_PART = 60
 _FEWEST_IN_THE_LAST = 10  # How a session ended is read from its last part, which must hold enough for that.
-_REQUESTS_IN_A_SEQUEL = 2  # An error's fix may come this much later, and so in the next part.
 
 
 def from_session(file: File, note: SessionNote) -> Extract:
@@ -92,7 +92,8 @@ class _Session:
         """Return the extract of the last part, with those of the parts before it that were not yet `settled`."""
         parts, newly_settled = _parts(self._note.spans()), []
         for spans, following in pairwise(parts):
-            sequel = [span for span in following if span.exchange <= spans[-1].exchange + _REQUESTS_IN_A_SEQUEL]
+            # An error's fix may come a few requests later, and so in the next part.
+            sequel = [span for span in following if span.exchange <= spans[-1].exchange + MOST_EXCHANGES]
             view, number = self._note.with_only(spans, sequel), settled.parts if settled else 0
             found = analysed(self._file, self._document, [""], self._tags, _chunks(spans), part=number)
             newly_settled.append(self._with_rows(found, view))

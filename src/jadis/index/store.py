@@ -88,6 +88,10 @@ def current_folder(home: Path) -> Path:
     return home / (name if name.isalnum() and len(name) < 32 else "none")
 
 
+def new_folder(home: Path) -> Path:
+    return home / f"{time.time_ns():x}"
+
+
 def open_index(home: Path) -> Index | None:
     """Open the current index, unless there is none that this version can use."""
     folder = current_folder(home)

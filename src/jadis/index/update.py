@@ -109,7 +109,7 @@ class Plan:
             self._remove_leftovers()
         try:
             with naming_a_full_disk(self.home):
-                folder = self.folder or self._begun or self.home / f"{time.time_ns():x}"
+                folder = self.folder or self._begun or store.new_folder(self.home)
                 self._write(folder, reporter)
             if not self.folder:
                 write_atomically(self.home / store.POINTER, folder.name)

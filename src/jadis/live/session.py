@@ -201,7 +201,7 @@ class LiveSession:
                     return next(reversed(self._client.read(found, self._config)), None)
                 from jadis.archive.bookmarks import read_from_bookmark
 
-                return next(reversed(read_from_bookmark(self._config, found).sessions), None)
+                return next(reversed(read_from_bookmark(self._config, found, makes_bookmark=False).sessions), None)
         return None
 
 

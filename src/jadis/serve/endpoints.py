@@ -12,7 +12,7 @@ from starlette.routing import Route
 from jadis.errors import JadisError, NotFoundError, UsageError
 from jadis.memory import Memory
 from jadis.serve.guard import refusal
-from jadis.system.files import explain, is_panic
+from jadis.system.files import explain, is_failure
 from jadis.text import defused
 
 Json = dict[str, Any]
@@ -39,7 +39,7 @@ def endpoint(path: str, function: Callable[..., object], method: str = "GET") ->
             status = 400 if isinstance(error, UsageError) else 404 if isinstance(error, NotFoundError) else 503
             return refusal(status, explain(error))
         except BaseException as error:
-            if not (isinstance(error, Exception) or is_panic(error)):
+            if not is_failure(error):
                 raise
             return refusal(500, f"{type(error).__name__}: {error}. Try `jadis update --rebuild`.")
 

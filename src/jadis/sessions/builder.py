@@ -1,6 +1,5 @@
 """Build sessions from any reader's steps. All text passes through here, and so is cleaned and redacted."""
 
-import os
 import re
 from collections.abc import Iterable
 from copy import copy
@@ -16,7 +15,7 @@ from jadis.journal.recognise import recognise
 from jadis.journal.servers import with_server
 from jadis.notes.escape import clean
 from jadis.privacy.redact import redact
-from jadis.sessions.hearts import says_enough
+from jadis.sessions.action_details import completed, title_for
 from jadis.sessions.model import (
     BY_AN_ERROR,
     BY_THE_PERSON,
@@ -47,7 +46,6 @@ from jadis.sessions.steps import (
     ToolOutput,
     ToolResult,
 )
-from jadis.sessions.titles import request_as_title
 from jadis.system.limits import LONGEST_CONVERSATION
 from jadis.text import shorten
 
@@ -313,46 +311,18 @@ class SessionBuilder:
         for found in actions:
             placed = with_server(found, call)
             repo, title = (self._line(field) if field else None for field in (placed.repo, placed.title))
-            action = self._completed(Action(placed.action, self._line(placed.pointer, 1000), repo, title), call)
+            action = completed(Action(placed.action, self._line(placed.pointer, 1000), repo, title), call, self.actions)
             # An address names one thing for ever. A deploy's, or a bare number, may come again.
             is_unique = "/" in found.pointer and action.action in _DONE_ONCE
             # The key uses the pointer as it was found, so that a new redaction pattern changes no key.
             key = make_key(action.action, found.pointer, "" if is_unique else call_id)
-            self.actions.append(ActionRecord(key, time, action._replace(title=action.title or self._title_for(action))))
+            title = action.title or title_for(action, self.actions, self.last_request, self.pr_titles)
+            self.actions.append(ActionRecord(key, time, action._replace(title=title)))
             if role:
                 self._append(
                     Entry(make_key(call_id, key), role, time, Event("action", describe(action)), "", is_addition)
                 )
                 self._edits_since_command.clear()
-
-    def _title_for(self, action: Action) -> str | None:
-        """Return a title for an action that has none. One request may merge many, so a merge never takes its words."""
-        if action.action != "pr.merged":
-            if says_enough(request := request_as_title(self.last_request)):
-                return request
-            made = (
-                each for _, _, each, *_ in reversed(self.actions) if each.action in ("commit.created", "pr.created")
-            )
-            return next((each.title for each in made), request or None)
-        number = re.split(r"[#/!]", action.pointer)[-1]
-        opened = (each for _, _, each, *_ in self.actions if each.action == "pr.created" and each.repo == action.repo)
-        return next((each.title for each in opened if each.pointer.endswith(f"/{number}")), self.pr_titles.get(number))
-
-    def _completed(self, action: Action, call: Call) -> Action:
-        """Complete a bare `#44` from the session's earlier actions: `gh pr merge 44` prints no address."""
-        if not action.pointer.startswith("#"):
-            return action
-        noun, ending = action.action.partition(".")[0], "/" + action.pointer[1:]
-        kinds = ("issue.created", "pr.created") if noun == "comment" else (f"{noun}.created",)
-        earlier = (record.action for record in self.actions)
-        opened = {each for each in earlier if each.action in kinds and each.pointer.endswith(ending)}
-        if len(opened) != 1:
-            return action
-        (own,) = opened
-        folders = re.findall(r"\b(?:cd|pushd) +([^;&|\n]+)", str(call.arguments.get("command")))
-        if any(os.path.basename(each.strip(" \"'/")) != os.path.basename(own.repo or "") for each in folders):
-            return action
-        return own._replace(action=action.action, title=action.title or own.title)
 
     def _append(self, entry: Entry, *, is_relayed: bool = False) -> bool:
         if is_new := entry.key not in self._keys and not self._was_dropped(entry.key):

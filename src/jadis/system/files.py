@@ -211,6 +211,11 @@ def stamp_of(status: os.stat_result) -> int:
     return (status.st_mtime_ns + status.st_ctime_ns + status.st_size) % 2**63
 
 
+def is_failure(error: BaseException) -> bool:
+    """Return whether something went wrong, unlike an interruption or an exit."""
+    return isinstance(error, Exception) or is_panic(error)
+
+
 def is_panic(error: BaseException) -> bool:
     """Return whether the error is a Rust library's panic, which `except Exception` does not catch."""
     return type(error).__name__ == "PanicException"

@@ -66,8 +66,8 @@ class _Reader(IncrementalReader[Timed]):
 
     def finish(self) -> Steps:
         # Subagents that have not reported back have no place in the note, but their actions are real.
-        for agent_id in self._subagent_logs():
-            yield from self._read_subagent(agent_id, None)
+        for agent_id, log in self._unread_subagents().items():
+            yield from self._read_subagent(agent_id, log, None)
         info = SessionInfo(self.session_id, self.cwd, title=self.source.title, is_mid_turn=self.is_mid_turn)
         yield info._replace(expects="entries" if self.source.has_unknown_records else None)
 
@@ -139,16 +139,18 @@ class _Reader(IncrementalReader[Timed]):
             yield Message(source, time, "person", markup.plan_feedback(output), label=REJECTION)
         elif output.startswith("Subagent '") and (conclusion := markup.conclusion(output)):
             task = text_at(arguments, "prompt") or text_at(arguments, "objective") or text_at(arguments, "request")
-            yield Subagent(source, time, task, conclusion, self._read_subagent(agent_id, "subagent"))
+            log = self._unread_subagents().get(agent_id)
+            work = self._read_subagent(agent_id, log, "subagent") if log else ()
+            yield Subagent(source, time, task, conclusion, work)
 
-    def _subagent_logs(self) -> dict[str, Path]:
-        return logs.subagent_logs(self.first_file, self.session_id) | self.subagents_beside
+    def _unread_subagents(self) -> dict[str, Path]:
+        found = logs.subagent_logs(self.first_file, self.session_id) | self.subagents_beside
+        return {agent_id: log for agent_id, log in found.items() if agent_id not in self.subagents_read}
 
-    def _read_subagent(self, agent_id: str, role: Role | None) -> Iterator[Step]:
-        if agent_id not in self.subagents_read and (log := self._subagent_logs().get(agent_id)):
-            self.subagents_read.add(agent_id)
-            for time, message in History([log]).new_records():
-                yield from self._calls(time, message, role)
+    def _read_subagent(self, agent_id: str, log: Path, role: Role | None) -> Iterator[Step]:
+        self.subagents_read.add(agent_id)
+        for time, message in History([log]).new_records():
+            yield from self._calls(time, message, role)
 
 
 def _outcome(call: Record) -> tools.Outcome:
